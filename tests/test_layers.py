@@ -7,10 +7,11 @@ from tests.support import ROOT
 LAYERS = [
     ["errors"],
     ["store"],
-    ["plans", "repo", "launcher"],
+    ["plans", "repo", "launcher", "messages"],
     ["policy"],
-    ["run"],
-    ["host", "views", "setup", "demo"],
+    ["machine"],
+    ["engine"],
+    ["hooks", "views", "workflows", "setup", "demo"],
     ["cli"],
     ["__init__", "__main__"],
 ]
@@ -33,5 +34,5 @@ def test_a_package_imports_only_from_the_layers_below_it():
         for path in package.rglob("*.py")
         for imported in packages_imported(path)
     }
-    assert ("run", "policy", "filing.py") in imports
+    assert ("engine", "policy", "submit_report.py") in imports
     assert [(a, b, file) for a, b, file in imports if a != b and HEIGHT[a] <= HEIGHT[b]] == []

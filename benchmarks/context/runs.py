@@ -11,8 +11,8 @@ from msd_tools.demo.agents import Turn
 from msd_tools.demo.api import Request, text
 from msd_tools.demo.model import Script, ScriptedModel
 from msd_tools.demo.rig import Mode, Rig
-from msd_tools.run.journal import read_run
-from msd_tools.store.places import PLUGIN_ROOT
+from msd_tools.engine.journal import read_run
+from msd_tools.store.paths import PLUGIN_ROOT
 
 _HOUR = 3600
 

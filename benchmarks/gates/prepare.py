@@ -14,12 +14,12 @@ from pathlib import Path
 from benchmarks.gates.bench import GATES, Bench
 from benchmarks.gates.cases import PLANS, Case, write_files
 from benchmarks.gates.wording import TEMPLATES, render
+from msd_tools.engine.journal import all_runs
 from msd_tools.errors import Json, MsdError
-from msd_tools.run.journal import all_runs
 from msd_tools.store import frontmatter
 from msd_tools.store.config import GATE_AGENTS
 from msd_tools.store.files import read_text, write_atomic
-from msd_tools.store.places import PLUGIN_ROOT, find_top
+from msd_tools.store.paths import PLUGIN_ROOT, find_top
 
 PLAN = f"{PLANS}features/change/v1"
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.gates.cases import Case, write_files
-from msd_tools.run.process import Exit, run_command
+from msd_tools.engine.checks.process import Exit, run_command
 
 TIMEOUT_SECONDS = 120
 

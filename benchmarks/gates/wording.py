@@ -5,7 +5,7 @@ from __future__ import annotations
 import jinja2
 
 from benchmarks.gates.cases import HERE
-from msd_tools.run.words import one_line
+from msd_tools.messages import one_line
 
 TEMPLATES = HERE / "templates"
 _ENVIRONMENT = jinja2.Environment(

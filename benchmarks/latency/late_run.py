@@ -9,13 +9,14 @@ from pathlib import Path
 
 from benchmarks.latency.timing import MSD_TOOLS, SESSION, Timings
 from benchmarks.projects import SDD_PLAN, prose, sdd_project, write
+from msd_tools.engine import plan_files
+from msd_tools.engine.context import RunContext, open_run
+from msd_tools.engine.effects import tickets
+from msd_tools.engine.journal import Journal, run_folder
+from msd_tools.engine.submit_report import file_report
+from msd_tools.engine.turns import advance
 from msd_tools.errors import Json
-from msd_tools.run import bookkeeping, tickets
-from msd_tools.run.desk import Desk, open_desk
-from msd_tools.run.engine import advance
-from msd_tools.run.filing import file_report
-from msd_tools.run.journal import Journal, run_folder
-from msd_tools.run.machine.state import Run, Ticket
+from msd_tools.machine.state import Run, Ticket
 
 TASK_BYTES = 22_000
 TIMED_TASKS = 4
@@ -31,8 +32,8 @@ def measure(top: Path, tasks: int, repeats: int) -> Timings:
     sdd_project(top, tasks, TASK_BYTES)
     player = Player(top)
     player.msd("run start PLAN")
-    with open_desk(SDD_PLAN, top) as desk:
-        _fast_forward(desk, tasks - TIMED_TASKS)
+    with open_run(SDD_PLAN, top) as context:
+        _fast_forward(context, tasks - TIMED_TASKS)
     player.timings.samples.clear()
     for line in _AT_ANY_TIME * repeats:
         player.msd(line)
@@ -53,27 +54,29 @@ def _do_the_work(top: Path, run: Run, ticket: Ticket) -> str:
     return json.dumps({"status": "done", "summary": prose(600), "files": task.paths})
 
 
-def _fast_forward(desk: Desk, tasks: int) -> None:
+def _fast_forward(context: RunContext, tasks: int) -> None:
     """The same events as the commands record, from one process and with the books written once."""
-    run, desk.can_book = desk.run, False
+    run, context.can_book = context.run, False
     while sum(work.step == "done" for work in run.planned) < tasks:
         ticket = next(iter(run.open.values()))
-        tickets.claim(desk, ticket)
+        tickets.claim(context, ticket)
         if ticket.role == "check":
             facts = {"ticket": ticket.id, "task": ticket.task, "command": ticket.command}
             result = {"green": True, "flaky": False, "code": 0, "log": ""}
-            desk.record({"event": "check_ran", **facts, "result": result, "after": desk.now()})
+            context.record(
+                {"event": "check_ran", **facts, "result": result, "after": context.now()}
+            )
         else:
-            report = _do_the_work(desk.top, run, ticket)
+            report = _do_the_work(context.top, run, ticket)
             if ticket.role == "executor":
-                desk.forget_now()
-            file_report(desk, ticket, report)
-        advance(desk)
-        desk.record({"event": "booked", "statuses": {}, "log_size": run.log_size})
-    desk.can_book = True
-    desk.record({"event": "seen", "branch": run.branch, "commit": run.commit})
+                context.forget_now()
+            file_report(context, ticket, report)
+        advance(context)
+        context.record({"event": "booked", "statuses": {}, "log_size": run.log_size})
+    context.can_book = True
+    context.record({"event": "seen", "branch": run.branch, "commit": run.commit})
     run.unbooked = run.events[:]
-    bookkeeping.sync(desk)
+    plan_files.sync(context)
 
 
 def _transcript_line(number: int) -> str:

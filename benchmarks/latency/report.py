@@ -15,7 +15,7 @@ from benchmarks import projects
 from benchmarks.latency import beside_gsd, late_run
 from benchmarks.latency.timing import MSD_TOOLS, Cost, Timings
 from benchmarks.table import Table, times, verdict
-from msd_tools.store.places import PLUGIN_ROOT
+from msd_tools.store.paths import PLUGIN_ROOT
 
 REPEATS = 9
 TASKS, FILES = 20, 50_000

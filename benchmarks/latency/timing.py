@@ -12,7 +12,7 @@ from statistics import median
 from tempfile import NamedTemporaryFile
 from typing import NamedTuple
 
-from msd_tools.store.places import PLUGIN_ROOT
+from msd_tools.store.paths import PLUGIN_ROOT
 
 MSD_TOOLS = str(PLUGIN_ROOT / "bin" / "msd-tools")
 SESSION = "benchmark"

@@ -6,10 +6,10 @@ from dataclasses import asdict
 
 from benchmarks.schedule.shapes import Job, Round, Span, Trial
 from msd_tools.errors import Json
+from msd_tools.machine import events
+from msd_tools.machine.schedule import next_move
+from msd_tools.machine.state import Run
 from msd_tools.plans.model import Task
-from msd_tools.run.machine import events
-from msd_tools.run.machine.schedule import next_move
-from msd_tools.run.machine.state import Run
 
 _FINDING = {"severity": "high", "category": "logic", "problem": "A behaviour is wrong."}
 

@@ -45,7 +45,7 @@ class LazyGroup(click.Group):
 
 def _print_version(context: click.Context, option: click.Parameter, wanted: bool) -> None:
     if wanted:
-        from msd_tools.store.places import PLUGIN_ROOT
+        from msd_tools.store.paths import PLUGIN_ROOT
 
         click.echo(json.loads((PLUGIN_ROOT / ".claude-plugin/plugin.json").read_bytes())["version"])
         context.exit()

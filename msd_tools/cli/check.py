@@ -20,7 +20,7 @@ def check(plan: str, ticket: str, command: str) -> None:
     Example:
       msd-check docs/specs/features/loans/v1 T2-check-1-9f3c -- 'npm test'
     """
-    from msd_tools.run.checks import run_check
+    from msd_tools.engine.checks.runner import run_check
 
     emit(run_check(plan, ticket, command, Path.cwd()))
 

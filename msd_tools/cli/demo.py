@@ -10,7 +10,7 @@ from pathlib import Path
 
 import click
 
-from msd_tools.store.places import PLUGIN_ROOT
+from msd_tools.store.paths import PLUGIN_ROOT
 
 _LIVE_RULES = ("Bash(msd-check *)", "Bash(python3 -m unittest*)", "Bash(python3 -m tab *)")
 _SCRIPTED = """\

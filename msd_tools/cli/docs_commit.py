@@ -11,7 +11,7 @@ from msd_tools.cli import emit
 from msd_tools.errors import Json, MsdError
 from msd_tools.plans.planning.phases import PLANNING, planning_of
 from msd_tools.plans.planning.settings import load_settings
-from msd_tools.store.places import find_top
+from msd_tools.store.paths import find_top
 
 
 @click.command("commit-docs")

@@ -37,16 +37,16 @@ def diff(plan: str, task: str) -> None:
     Example:
       msd-tools git diff docs/specs/features/loans/v1 T2
     """
-    from msd_tools.run.briefs import write_patch
-    from msd_tools.run.desk import open_desk
-    from msd_tools.run.journal import run_key
+    from msd_tools.engine.briefs import write_patch
+    from msd_tools.engine.context import open_run
+    from msd_tools.engine.journal import run_key
 
-    with open_desk(plan, Path.cwd()) as desk:
-        work = desk.work(task)
+    with open_run(plan, Path.cwd()) as context:
+        work = context.work(task)
         if not work.base:
             hint = "It has not started here, or `clean` has dropped its snapshots."
             raise MsdError("no_change", f"{work.id} has no recorded change", hint)
-        path = write_patch(desk, run_key(work.id), work.base, work.head)
+        path = write_patch(context, run_key(work.id), work.base, work.head)
     emit({"files": list(work.files)[:_MOST_FILES], "count": len(work.files), "patch_path": path})
 
 
@@ -60,12 +60,12 @@ def stage(plan: str, task: str) -> None:
     Example:
       msd-tools git stage docs/specs/features/loans/v1 T2
     """
-    from msd_tools.run.engine import turn
-    from msd_tools.run.landing import stage_again
+    from msd_tools.engine.effects.landing import stage_again
+    from msd_tools.engine.turns import turn
 
-    with turn(plan, Path.cwd()) as desk:
-        work = desk.work(task)
-        stage_again(desk, work)
+    with turn(plan, Path.cwd()) as context:
+        work = context.work(task)
+        stage_again(context, work)
     emit({"staged": work.id, "files": list(work.files)[:_MOST_FILES]})
 
 
@@ -81,10 +81,10 @@ def commit(plan: str, task: str, files: tuple[str, ...], message: str) -> None:
     Example:
       msd-tools git commit 3 03-01 -m 'feat(03-01): add login' -- src/login.ts
     """
-    from msd_tools.run.engine import turn
-    from msd_tools.run.phase import commit_for
+    from msd_tools.engine.effects.phase import commit_for
+    from msd_tools.engine.turns import turn
 
-    with turn(plan, Path.cwd()) as desk:
-        names = [Path(os.path.relpath(file, desk.top)).as_posix() for file in files]
-        answer = commit_for(desk, desk.work(task), names, message)
+    with turn(plan, Path.cwd()) as context:
+        names = [Path(os.path.relpath(file, context.top)).as_posix() for file in files]
+        answer = commit_for(context, context.work(task), names, message)
     emit(answer)

@@ -45,8 +45,8 @@ def exec_plan(
     Example:
       msd-tools exec docs/plan --permission-mode acceptEdits --allow 'Bash(msd-check *)'
     """
+    from msd_tools.engine.context import require_git
     from msd_tools.plans.load import load_plan
-    from msd_tools.run.desk import require_git
     from msd_tools.setup import headless
 
     found = load_plan(plan, Path.cwd())

@@ -11,16 +11,16 @@ from msd_tools.cli import emit
 
 # Each is a function of the current folder and the optional PLAN argument.
 WORKFLOWS = {
-    "run-tasks": "run.context:run_tasks",
-    "generate-task-plan": "plans.agent_spec.context:generate_task_plan",
-    "quick": "plans.agent_spec.context:quick",
-    "execute-phase": "views.phase_context:execute_phase",
-    "new-project": "views.project_context:new_project",
-    "map-codebase": "views.project_context:map_codebase",
-    "discuss-phase": "views.phase_context:discuss_phase",
-    "plan-phase": "views.phase_context:plan_phase",
-    "ui-phase": "views.phase_context:ui_phase",
-    "audit": "views.phase_context:audit",
+    "run-tasks": "workflows.run_tasks:run_tasks",
+    "generate-task-plan": "workflows.feature:generate_task_plan",
+    "quick": "workflows.feature:quick",
+    "execute-phase": "workflows.phase_context:execute_phase",
+    "new-project": "workflows.project_context:new_project",
+    "map-codebase": "workflows.project_context:map_codebase",
+    "discuss-phase": "workflows.phase_context:discuss_phase",
+    "plan-phase": "workflows.phase_context:plan_phase",
+    "ui-phase": "workflows.phase_context:ui_phase",
+    "audit": "workflows.phase_context:audit",
 }
 
 

@@ -12,7 +12,7 @@ from msd_tools.errors import Json, MsdError
 from msd_tools.plans.model import Plan, Task
 from msd_tools.policy.models import choose_for_attempt, role_of
 from msd_tools.store.config import Config, load_config
-from msd_tools.store.places import top_or_here
+from msd_tools.store.paths import top_or_here
 
 
 @click.command()

@@ -12,12 +12,12 @@ from msd_tools.cli import emit
 from msd_tools.cli.paging import page, paged
 from msd_tools.plans.check import as_error, check_plan, errors_in, refuse_errors
 from msd_tools.plans.graph import levels
-from msd_tools.plans.load import load_plan, open_books
+from msd_tools.plans.load import load_plan, open_writer
 from msd_tools.plans.model import AGENT_SPEC_FORMATS, Plan
 from msd_tools.store.config import Config, load_config
 
 if TYPE_CHECKING:
-    from msd_tools.plans.agent_spec.spec_books import SpecBooks
+    from msd_tools.plans.agent_spec.writer import SpecWriter
 
 _AGENT_SPEC_KEYS = (
     "id", "phase", "parallel", "status", "deps", "model", "risk", "gates", "symbols_created",
@@ -111,7 +111,7 @@ def derive(name: str) -> None:
     refuse_errors(errors_in(found))
     flags = derive_parallel(found.tasks, _config(found))
     written = found.format in ("sdd", "minispec")
-    written = written and cast("SpecBooks", open_books(found)).write_parallel(flags)
+    written = written and cast("SpecWriter", open_writer(found)).write_parallel(flags)
     changed = [task.id for task in found.tasks if written and task.parallel != flags[task.id]]
     parallel = [task_id for task_id, flag in flags.items() if flag]
     emit({"parallel": parallel, "changed": changed, "written": written})

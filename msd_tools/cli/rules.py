@@ -9,7 +9,7 @@ import click
 from msd_tools.cli import emit
 from msd_tools.cli.paging import page, paged
 from msd_tools.plans.agent_spec import mining
-from msd_tools.store.places import top_or_here
+from msd_tools.store.paths import top_or_here
 
 
 @click.group()

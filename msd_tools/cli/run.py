@@ -8,23 +8,24 @@ from typing import Any, BinaryIO
 import click
 
 from msd_tools.cli import emit
-from msd_tools.run import actions, sessions, tickets
-from msd_tools.run.desk import Desk, open_desk
-from msd_tools.run.engine import turn
+from msd_tools.engine import actions, sessions
+from msd_tools.engine.context import RunContext, open_run
+from msd_tools.engine.effects import tickets
+from msd_tools.engine.turns import turn
 
 
-def _is_superseded(desk: Desk) -> bool:
+def _is_superseded(context: RunContext) -> bool:
     session = sessions.current()
-    return bool(session and desk.run.session and session != desk.run.session)
+    return bool(session and context.run.session and session != context.run.session)
 
 
-def _emit_due(desk: Desk) -> None:
-    if _is_superseded(desk):
-        from msd_tools.run.opening import left_alone
+def _emit_due(context: RunContext) -> None:
+    if _is_superseded(context):
+        from msd_tools.engine.start import left_alone
 
         emit(left_alone("superseded"))
     else:
-        emit(actions.due(desk.run, desk.log))
+        emit(actions.due(context.run, context.log))
 
 
 @click.group()
@@ -52,11 +53,11 @@ def start(plan: str, test_commands: tuple[str, ...], **options: Any) -> None:
     Example:
       msd-tools run start docs/specs/features/loans/v1 --test-command 'npm test'
     """
-    from msd_tools.run import opening
+    from msd_tools.engine import start
 
-    request = opening.Request(test_commands=list(filter(str.strip, test_commands)), **options)
-    with open_desk(plan, Path.cwd(), must_exist=False) as desk:
-        emit(opening.start(desk, request))
+    request = start.Request(test_commands=list(filter(str.strip, test_commands)), **options)
+    with open_run(plan, Path.cwd(), must_exist=False) as context:
+        emit(start.start(context, request))
 
 
 @run.command("next")
@@ -69,11 +70,13 @@ def next_due(plan: str, idle: bool) -> None:
     Example:
       msd-tools run next docs/specs/features/loans/v1
     """
-    with turn(plan, Path.cwd()) as desk:
-        for ticket in list(desk.run.open.values()) if idle and not _is_superseded(desk) else []:
+    with turn(plan, Path.cwd()) as context:
+        for ticket in (
+            list(context.run.open.values()) if idle and not _is_superseded(context) else []
+        ):
             # If the user broke in, the tree may hold their work too.
-            tickets.void(desk, ticket, "interrupted" if desk.run.user_has_floor else "lost")
-    _emit_due(desk)
+            tickets.void(context, ticket, "interrupted" if context.run.user_has_floor else "lost")
+    _emit_due(context)
 
 
 @run.command()
@@ -88,9 +91,9 @@ def brief(plan: str, ticket: str) -> None:
     """
     from msd_tools.store.files import write_atomic
 
-    with turn(plan, Path.cwd()) as desk:
-        path = desk.file(f"{tickets.find(desk.run, ticket).id}.md")
-        write_atomic(path, tickets.hand_over(desk, ticket))
+    with turn(plan, Path.cwd()) as context:
+        path = context.file(f"{tickets.find(context.run, ticket).id}.md")
+        write_atomic(path, tickets.hand_over(context, ticket))
     emit({"ticket": ticket, "brief_path": str(path)})
 
 
@@ -105,13 +108,13 @@ def report(plan: str, ticket: str, file: BinaryIO) -> None:
     Example:
       msd-tools run report docs/specs/features/loans/v1 T2-qa-1-9f3c --file report.json
     """
+    from msd_tools.engine.submit_report import file_report
     from msd_tools.policy.reports import MAX_REPORT_BYTES
-    from msd_tools.run.filing import file_report
 
     text = file.read(MAX_REPORT_BYTES + 1).decode(errors="replace")
-    with turn(plan, Path.cwd()) as desk:
-        file_report(desk, tickets.find(desk.run, ticket), text)
-    emit(actions.due(desk.run, desk.log))
+    with turn(plan, Path.cwd()) as context:
+        file_report(context, tickets.find(context.run, ticket), text)
+    emit(actions.due(context.run, context.log))
 
 
 @run.command()
@@ -126,17 +129,18 @@ def answer(plan: str, question: str, option: str, text: str) -> None:
     Example:
       msd-tools run answer docs/specs/features/loans/v1 q1 more --text 'Use the old parser'
     """
-    from msd_tools.run import opening, questions
+    from msd_tools.engine import start
+    from msd_tools.engine.effects import questions
 
-    if question == opening.TAKEOVER:
-        with open_desk(plan, Path.cwd(), must_exist=False) as desk:
-            emit(opening.answer_takeover(desk, option))
+    if question == start.TAKEOVER:
+        with open_run(plan, Path.cwd(), must_exist=False) as context:
+            emit(start.answer_takeover(context, option))
         return
-    with turn(plan, Path.cwd()) as desk:
-        asked = desk.run.questions.get(question)
+    with turn(plan, Path.cwd()) as context:
+        asked = context.run.questions.get(question)
         by = "user" if asked and asked.heard else "caller"
-        questions.answer(desk, {"id": question, "option": option, "text": text, "by": by})
-    _emit_due(desk)
+        questions.answer(context, {"id": question, "option": option, "text": text, "by": by})
+    _emit_due(context)
 
 
 @run.command()
@@ -149,6 +153,6 @@ def pause(plan: str, limit: bool) -> None:
     Example:
       msd-tools run pause docs/specs/features/loans/v1
     """
-    with turn(plan, Path.cwd()) as desk:
-        desk.pause("usage_limit" if limit else "by_user")
-    emit(actions.due(desk.run, desk.log))
+    with turn(plan, Path.cwd()) as context:
+        context.pause("usage_limit" if limit else "by_user")
+    emit(actions.due(context.run, context.log))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from msd_tools.store.places import PLUGIN_ROOT
+from msd_tools.store.paths import PLUGIN_ROOT
 
 # The SDD skill is the orchestrator. The other run skills include it from this heading on.
 _PARTS = {"orchestrator": ("skills/agent-spec-sdd-run-tasks/SKILL.md", "## The loop")}

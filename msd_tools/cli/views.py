@@ -9,7 +9,7 @@ import click
 from msd_tools.cli import emit
 from msd_tools.cli.paging import page, paged
 from msd_tools.errors import MsdError
-from msd_tools.store.places import find_top, open_plan, top_or_here
+from msd_tools.store.paths import find_top, open_plan, top_or_here
 
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
 
@@ -32,7 +32,8 @@ def status(plan: str | None, watch: bool, as_json: bool, offset: int, whole: boo
     Example:
       msd-tools status docs/specs/features/loans/v1 --watch
     """
-    from msd_tools.views import sight, status, status_text
+    from msd_tools.engine import read_only
+    from msd_tools.views import status, status_text
 
     cwd = Path.cwd()
     if watch and not plan:
@@ -42,7 +43,7 @@ def status(plan: str | None, watch: bool, as_json: bool, offset: int, whole: boo
         if as_json:
             return emit(page({}, "plans", plans, offset, whole))
         return _show(status_text.plans_text(plans, whole))
-    seen = sight.look(plan, cwd)
+    seen = read_only.look(plan, cwd)
     if watch:
         from msd_tools.views.watch import watch as follow
 
@@ -75,7 +76,7 @@ def preview(
     Example:
       msd-tools preview 3 --gates
     """
-    from msd_tools.run.opening import Request
+    from msd_tools.engine.start import Request
     from msd_tools.views import preview, preview_text
 
     answer = preview.preview(plan, Path.cwd(), Request(gates=gates, schedule=schedule))
@@ -93,6 +94,7 @@ def report(plan: str) -> None:
     Example:
       msd-tools report docs/specs/features/loans/v1 > report.md
     """
-    from msd_tools.views import report, sight
+    from msd_tools.engine import read_only
+    from msd_tools.views import report
 
-    _show(report.report(sight.look(plan, Path.cwd())))
+    _show(report.report(read_only.look(plan, Path.cwd())))

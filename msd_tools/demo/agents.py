@@ -11,10 +11,10 @@ from pathlib import Path
 from msd_tools.demo.api import ApiError, Request, text, tool
 from msd_tools.demo.orchestrator import bash
 from msd_tools.errors import Json
-from msd_tools.plans.load import load_plan, open_books
+from msd_tools.plans.load import load_plan, open_writer
 from msd_tools.plans.model import Plan, Task
 from msd_tools.policy.paths import is_exact
-from msd_tools.store.places import open_plan
+from msd_tools.store.paths import open_plan
 
 Conversation = Generator["list[Json] | ApiError", Request, None]
 _BRIEF_COMMAND = re.compile(r"`(msd-tools run brief [^`]+)`")
@@ -87,7 +87,7 @@ def _execute(request: Request, turn: Turn, top: Path) -> Conversation:
             yield [
                 bash("msd-tools", "git", "commit", plan.path, task.id, "-m", message, "--", *files)
             ]
-        summary = open_books(plan).summary_path(task.id)  # type: ignore[attr-defined]
+        summary = open_writer(plan).summary_path(task.id)  # type: ignore[attr-defined]
         written = f"---\nstatus: complete\n---\n\n# {task.id} Summary\n\nBuilt as planned.\n"
         yield from _write({summary: written}, top)
 

@@ -13,7 +13,7 @@ import yaml
 from msd_tools.demo.agents import Turn
 from msd_tools.demo.model import Script
 from msd_tools.errors import Json, MsdError
-from msd_tools.store.places import PLUGIN_ROOT
+from msd_tools.store.paths import PLUGIN_ROOT
 
 PLAN = "docs/specs/features/settle-up/v1/task_plan.md"
 COMMAND = f"/msd:agent-spec-sdd-run-tasks {PLAN} --yes"

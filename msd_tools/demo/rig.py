@@ -22,7 +22,7 @@ from msd_tools.demo.network import private_network
 from msd_tools.demo.terminal import Terminal
 from msd_tools.errors import MsdError
 from msd_tools.launcher.environment import ensure, site_packages
-from msd_tools.store.places import PLUGIN_ROOT
+from msd_tools.store.paths import PLUGIN_ROOT
 
 WAITING = "Waiting for the agents."
 """A model that ends its turn with these words expects to be woken again."""

@@ -23,7 +23,7 @@ if __name__ == "__main__":
     run_path(str(Path(__file__).with_name("start.py")))["load_package"]()
 
 from msd_tools.errors import MsdError
-from msd_tools.store.places import PLUGIN_ROOT
+from msd_tools.store.paths import PLUGIN_ROOT
 
 
 def cache_folder() -> Path:

@@ -64,7 +64,7 @@ def main() -> None:
     if sys.argv[0] == "msd-check":
         entry = "msd_tools.cli.check"
     elif sys.argv[1:2] == ["hook"]:
-        entry = "msd_tools.host.hooks"
+        entry = "msd_tools.hooks.main"
         if sys.argv[-1] == "typed":
             compile_package(loader)
     else:

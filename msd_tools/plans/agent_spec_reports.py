@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from msd_tools.errors import Json
-from msd_tools.plans.report_words import respell, word_of
+from msd_tools.plans.coerce import coerce, word_of
 from msd_tools.store.schemas import load_schema
 
 _APPROVALS = {"aprovado", "aprovado_com_observacoes", "approved", "approved_with_observations"}
@@ -45,7 +45,7 @@ def from_original(data: Json) -> Json | None:
         }
         for each in map(_map, _list(data.get("rule_candidates_emitidos")))
     ]
-    converted: Json = respell(report, load_schema("gate"))
+    converted: Json = coerce(report, load_schema("gate"))
     return converted | {"original": True, "verdict": word}
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from msd_tools.errors import MsdError
-from msd_tools.plans.lineage import Lineage
+from msd_tools.plans.lineage import Ancestors
 from msd_tools.plans.model import ABSOLUTE_PATH, AGENT_SPEC_FORMATS, Plan, Problem, Task
 
 
@@ -18,7 +18,7 @@ def check_plan(plan: Plan) -> list[Problem]:
     """Errors first."""
     found = [*plan.problems, *errors_in(plan), *_leaving_paths(plan)]
     try:
-        lineage = Lineage(plan.tasks)
+        lineage = Ancestors(plan.tasks)
     except MsdError as cycle:
         if all(problem.code != cycle.code for problem in found):
             message = str(cycle).partition(": ")[2] if cycle.file else str(cycle)
@@ -92,7 +92,7 @@ def _key(path: str) -> str:
     return os.path.normpath(path.replace("\\", "/"))
 
 
-def _shared_files(lineage: Lineage) -> Iterator[Problem]:
+def _shared_files(lineage: Ancestors) -> Iterator[Problem]:
     writers: dict[tuple[int | None, str], int] = defaultdict(int)
     for task in (task for task in lineage.ordered if task.parallel and task.status != "done"):
         shared = defaultdict(list)
@@ -107,7 +107,7 @@ def _shared_files(lineage: Lineage) -> Iterator[Problem]:
             yield _problem("warning", "shared_file", task, message, remedy)
 
 
-def _absent_files(plan: Plan, lineage: Lineage) -> Iterator[Problem]:
+def _absent_files(plan: Plan, lineage: Ancestors) -> Iterator[Problem]:
     creators: dict[str, int] = defaultdict(int)
     for task in lineage.ordered:
         for path in task.paths_create:

@@ -8,7 +8,7 @@ from msd_tools.plans.graph import in_order
 from msd_tools.plans.model import Task
 
 
-class Lineage:
+class Ancestors:
     """Raises MsdError if the tasks wait for each other."""
 
     def __init__(self, tasks: Sequence[Task]) -> None:

@@ -1,4 +1,4 @@
-"""From what the user typed to a Plan and its Books. A format's code loads only if it is needed."""
+"""Loads the plan that the user named. A format's code is imported only if it is needed."""
 
 from __future__ import annotations
 
@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 
 from msd_tools.errors import MsdError
 from msd_tools.plans.model import Plan, limit_tasks
-from msd_tools.store.places import find_top, top_or_here
+from msd_tools.store.paths import find_top, top_or_here
 
 if TYPE_CHECKING:
-    from msd_tools.plans.books import Books
+    from msd_tools.plans.writer import PlanWriter
 
 # Each package has `read(path, top)`, `books(plan)` and `discover(top)`.
 _FAMILIES = {
@@ -69,8 +69,8 @@ def _family_of(path: Path) -> str | None:
     return "agent_spec" if names & {"task_plan.md", "tasks"} else None
 
 
-def open_books(plan: Plan) -> Books:
-    books: Books = _family(_FAMILIES[plan.format]).books(plan)
+def open_writer(plan: Plan) -> PlanWriter:
+    books: PlanWriter = _family(_FAMILIES[plan.format]).books(plan)
     return books
 
 

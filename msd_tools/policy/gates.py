@@ -12,7 +12,7 @@ from msd_tools.plans.model import Task
 from msd_tools.policy.models import risks
 from msd_tools.policy.paths import matches, normalise
 from msd_tools.policy.verdict import category_of
-from msd_tools.policy.words import has_word
+from msd_tools.policy.word_match import has_word
 from msd_tools.store.config import Config
 
 BOTH = ("qa", "tech_review")

@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from msd_tools.policy.words import has_word
+from msd_tools.policy.word_match import has_word
 from msd_tools.store.config import Config
 
 _ANY_DEPTH = ("**", "...", "…")

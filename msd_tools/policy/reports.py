@@ -8,7 +8,7 @@ from typing import Any
 
 from msd_tools.errors import Json, MsdError
 from msd_tools.plans.agent_spec_reports import REJECTIONS, SKIPS, from_original
-from msd_tools.plans.report_words import respell, word_of
+from msd_tools.plans.coerce import coerce, word_of
 from msd_tools.store.schemas import first_fault, load_schema
 
 MAX_REPORT_BYTES = 1_000_000
@@ -45,7 +45,7 @@ def parse_report(role: str, text: str) -> Json:
 def _executor_report(found: Json | None, text: str) -> Json:
     if found is None:
         return {"status": "done", "summary": text}
-    report: Json = respell(found, load_schema("executor"))
+    report: Json = coerce(found, load_schema("executor"))
     if report.get("status") == "needs_input":
         report["question"] = report.get("question") or report.get("summary")
         if not report["question"]:
@@ -58,7 +58,7 @@ def _gate_report(found: Json | None) -> Json:
     if found is None:
         raise _malformed("gate", "it holds no JSON object with findings")
     own = {key: value for key, value in found.items() if key != "original"}
-    report: Json = from_original(found) or respell(own, load_schema("gate"))
+    report: Json = from_original(found) or coerce(own, load_schema("gate"))
     if report.get("original") and report["verdict"] in SKIPS:
         raise _malformed("gate", "the review was skipped, although QA has not rejected the task")
     if isinstance(candidates := report.get("rule_candidates"), list):
@@ -117,7 +117,7 @@ def _is_report(kind: str, found: Json, starts_line: bool, whole: bool) -> bool:
         return True
     if kind == "gate":
         return "findings" in found or from_original(found) is not None
-    status = respell(found.get("status"), load_schema("executor")["properties"]["status"])
+    status = coerce(found.get("status"), load_schema("executor")["properties"]["status"])
     speaks = "summary" in found or "question" in found
     known = status in ("done", "needs_input", "failed")
     return ("status" in found and speaks) or (starts_line and (known or speaks))

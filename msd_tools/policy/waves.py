@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from msd_tools.plans.graph import in_order, natural_key
-from msd_tools.plans.lineage import Lineage
+from msd_tools.plans.lineage import Ancestors
 from msd_tools.plans.model import Task
 from msd_tools.policy.footprint import Footprint, footprint
 from msd_tools.store.config import Config
@@ -84,7 +84,7 @@ def plan_waves(tasks: Sequence[Task], config: Config) -> tuple[list[list[str]], 
 def derive_parallel(tasks: Sequence[Task], config: Config) -> dict[str, bool]:
     """Whether each task has, in its phase, another that it can provably run beside."""
     # Sets of tasks are bit masks here, which keeps 2,000 tasks from costing 4 million checks.
-    lineage = Lineage(tasks)
+    lineage = Ancestors(tasks)
     ordered, bit, above = lineage.ordered, lineage.bit, lineage.above
     below, dependants = dict.fromkeys(bit, 0), _dependants(ordered)
     for task in reversed(ordered):

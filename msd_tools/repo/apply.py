@@ -11,6 +11,7 @@ from typing import NamedTuple
 from msd_tools.errors import MsdError
 from msd_tools.repo.git import Repo, joined
 from msd_tools.repo.ignores import ignore_effects, ignored_now
+from msd_tools.repo.merge import Merge, merge
 from msd_tools.repo.snapshots import (
     OVERLOOKED,
     OnDisk,
@@ -19,7 +20,6 @@ from msd_tools.repo.snapshots import (
     on_disk,
     snapshot,
 )
-from msd_tools.repo.transplant import Merge, merge
 from msd_tools.repo.trees import Change, compare, set_entries, tree_with, within
 from msd_tools.repo.worktree import obstacles, write_changes
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 from msd_tools.repo.git import Repo
 from msd_tools.repo.ignores import ignore_effects
 from msd_tools.repo.trees import Change, compare, sizes, tree_with
-from msd_tools.store.places import git_dir, has_git
+from msd_tools.store.paths import git_dir, has_git
 
 MAX_SHOWN_FILE_BYTES = 1_000_000
 MAX_SHOWN_BYTES = 10_000_000

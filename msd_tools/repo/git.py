@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from msd_tools.errors import MsdError
-from msd_tools.store.places import git_dir, msd_dir
+from msd_tools.store.paths import git_dir, msd_dir
 
 SUBMODULE = "160000"
 INDEX_LOCK_WAIT = 3.0

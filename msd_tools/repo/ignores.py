@@ -9,7 +9,7 @@ from pathlib import Path
 from msd_tools.repo.git import Repo, joined
 from msd_tools.repo.snapshots import OnDisk, on_disk
 from msd_tools.repo.trees import Change, scratch_index
-from msd_tools.store.places import git_dir
+from msd_tools.store.paths import git_dir
 
 
 def ignore_effects(repo: Repo, old: str, new: str, changes: Mapping[str, Change]) -> set[str]:

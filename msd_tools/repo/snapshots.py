@@ -11,8 +11,8 @@ from enum import Enum, auto
 from pathlib import Path
 
 from msd_tools.repo.git import Repo, joined
-from msd_tools.repo.trees import copied_index, copy_index, folders_of, scratch_index, seal
-from msd_tools.store.places import has_git, msd_dir
+from msd_tools.repo.trees import commit_tree, copied_index, copy_index, folders_of, scratch_index
+from msd_tools.store.paths import has_git, msd_dir
 
 # Past these, it is quicker to remember the untracked files than to read them again.
 MAX_REREAD_FILES = 500
@@ -65,7 +65,7 @@ def snapshot(repo: Repo) -> str:
     """
     with copied_index(repo) as scratch:
         _take_in_files(scratch)
-        return seal(repo, scratch.line("write-tree"), repo.head())
+        return commit_tree(repo, scratch.line("write-tree"), repo.head())
 
 
 def _take_in_files(scratch: Repo) -> None:
@@ -136,12 +136,12 @@ def index_snapshot(repo: Repo) -> str:
     with copied_index(repo) as scratch:
         written = scratch.attempt("write-tree")
         if not written.code:
-            return seal(repo, written.output.decode().strip(), repo.head())
+            return commit_tree(repo, written.output.decode().strip(), repo.head())
         sides = [line.split(" ", 2) for line in scratch.records("ls-files", "-z", "--unmerged")]
         cleared = [f"0 {sha}{rest[1:]}" for _, sha, rest in sides]
         ours = [f"{mode} {sha}{rest[1:]}" for mode, sha, rest in sides if rest[0] == "2"]
         scratch.run("update-index", "-z", "--index-info", stdin=joined(cleared + ours))
-        return seal(repo, scratch.line("write-tree"), repo.head())
+        return commit_tree(repo, scratch.line("write-tree"), repo.head())
 
 
 def head_snapshot(repo: Repo) -> str:
@@ -149,7 +149,7 @@ def head_snapshot(repo: Repo) -> str:
     if head := repo.head():
         return head
     with scratch_index(repo) as scratch:
-        return seal(repo, scratch.line("write-tree"), None)
+        return commit_tree(repo, scratch.line("write-tree"), None)
 
 
 def keep(repo: Repo, namespace: str, *commits: str) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from msd_tools.repo.git import Repo, joined
-from msd_tools.store.places import git_dir
+from msd_tools.store.paths import git_dir
 
 # A fixed author and date make a commit's sha depend on its tree and parent alone.
 _FIXED_IDENTITY = {
@@ -111,7 +111,7 @@ def tree_with(repo: Repo, commit: str, changes: Mapping[str, Change]) -> str:
         return scratch.line("write-tree")
 
 
-def seal(repo: Repo, tree: str, parent: str | None) -> str:
+def commit_tree(repo: Repo, tree: str, parent: str | None) -> str:
     """A commit for MSD's own use: it needs no identity or key, and is on no branch."""
     parents = ("-p", parent) if parent else ()
     options = ("--no-gpg-sign", "-m", "MSD snapshot", *parents)

@@ -14,7 +14,7 @@ from msd_tools.repo.git import SUBMODULE, Repo
 from msd_tools.repo.snapshots import OnDisk, on_disk
 from msd_tools.repo.trees import Change, folders_of, scratch_index, set_entries
 from msd_tools.store.files import MAX_FILE_BYTES
-from msd_tools.store.places import msd_dir
+from msd_tools.store.paths import msd_dir
 
 _LINE_ENDS = {"i/lf w/lf": b"\n", "i/lf w/crlf": b"\r\n"}
 

@@ -8,7 +8,7 @@ import subprocess
 
 from msd_tools.errors import MsdError
 from msd_tools.launcher.environment import ensure
-from msd_tools.store.places import PLUGIN_ROOT
+from msd_tools.store.paths import PLUGIN_ROOT
 
 PLUGIN_ID = "msd@msd"
 

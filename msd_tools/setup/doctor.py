@@ -18,7 +18,7 @@ from msd_tools.errors import Json, MsdError
 from msd_tools.setup.client import PLUGIN_ID, ask_client
 from msd_tools.store.config import CONFIG_FILE, load_config
 from msd_tools.store.files import read_text
-from msd_tools.store.places import PLUGIN_ROOT, has_git, top_or_here
+from msd_tools.store.paths import PLUGIN_ROOT, has_git, top_or_here
 
 TESTED_CLIENT = "2.1.358"
 TESTED_GIT = "2.39"

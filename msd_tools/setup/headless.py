@@ -11,11 +11,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from msd_tools.engine.journal import read_run
 from msd_tools.errors import Json, MsdError
 from msd_tools.plans.model import Plan
-from msd_tools.run.journal import read_run
 from msd_tools.setup.client import find_client
-from msd_tools.store.places import PLUGIN_ROOT
+from msd_tools.store.paths import PLUGIN_ROOT
 
 STREAM_FLAGS = ("--output-format", "stream-json", "--verbose")
 EXIT_CODES = {"completed": 0, "blocked": 3, "paused": 4}

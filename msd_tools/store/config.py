@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from msd_tools.errors import Json
-from msd_tools.store.places import REFERENCES
+from msd_tools.store.paths import REFERENCES
 
 CONFIG_FILE = ".msd/config.yaml"
 RULES = REFERENCES / "rules"

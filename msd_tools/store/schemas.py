@@ -10,7 +10,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msd_tools.errors import Json
-from msd_tools.store.places import REFERENCES
+from msd_tools.store.paths import REFERENCES
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError

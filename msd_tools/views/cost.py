@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from msd_tools.errors import Json
-from msd_tools.run.machine.state import Run, Ticket
+from msd_tools.machine.state import Run, Ticket
 from msd_tools.views.text import UNKNOWN, count
 
 _WORK = ("claimed", "built", "judged", "check_ran", "landed", "concluded")

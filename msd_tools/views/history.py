@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from msd_tools.errors import Json
-from msd_tools.run.machine.checking import all_commands
-from msd_tools.run.machine.state import Run
+from msd_tools.machine.checking import all_commands
+from msd_tools.machine.state import Run
 
 
 @dataclass

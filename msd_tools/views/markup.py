@@ -6,7 +6,7 @@ import os
 import re
 from pathlib import Path
 
-from msd_tools.store.places import git_dir
+from msd_tools.store.paths import git_dir
 from msd_tools.views.text import clean
 
 _LONGEST = 600

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from datetime import datetime, timedelta
 
+from msd_tools.machine.state import Run
+from msd_tools.machine.task_run import TaskRun
 from msd_tools.plans.graph import ancestors
-from msd_tools.run.machine.state import Run
-from msd_tools.run.machine.task_run import TaskRun
 from msd_tools.views.cost import Call, Cost
 from msd_tools.views.markup import Escaper
 from msd_tools.views.status import step_of

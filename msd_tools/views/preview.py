@@ -5,32 +5,32 @@ from __future__ import annotations
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from msd_tools.engine import start
+from msd_tools.engine.effects.static_checks import gates_for
+from msd_tools.engine.plan_files import status_of
+from msd_tools.engine.read_only import ReadOnlyRun
+from msd_tools.engine.reconcile import require_sound
 from msd_tools.errors import Json
+from msd_tools.machine.answers import DEFAULT_EXECUTOR
+from msd_tools.machine.pipeline import model_for
+from msd_tools.machine.state import Run
+from msd_tools.machine.task_run import IN_FLIGHT, PHASE, TaskRun
+from msd_tools.messages import resume_command
 from msd_tools.plans.graph import in_order
 from msd_tools.plans.load import load_plan
 from msd_tools.plans.model import Task
 from msd_tools.policy.gates import BOTH
 from msd_tools.policy.waves import plan_waves
-from msd_tools.run import opening
-from msd_tools.run.bookkeeping import status_of
-from msd_tools.run.evidence import gates_for
-from msd_tools.run.machine.answers import DEFAULT_EXECUTOR
-from msd_tools.run.machine.pipeline import model_for
-from msd_tools.run.machine.state import Run
-from msd_tools.run.machine.task_run import IN_FLIGHT, PHASE, TaskRun
-from msd_tools.run.reconcile import require_sound
-from msd_tools.run.words import resume_command
-from msd_tools.store.places import has_git
+from msd_tools.store.paths import has_git
 from msd_tools.views.instructions import instructions
-from msd_tools.views.sight import Sight
 
 
-def preview(argument: str, cwd: Path, request: opening.Request) -> Json:
-    sight = _opened(argument, cwd, request)
-    run = sight.run
+def preview(argument: str, cwd: Path, request: start.Request) -> Json:
+    view = _opened(argument, cwd, request)
+    run = view.run
     waves, reasons = _order(run)
     tasks: list[Json] = [
-        _task(sight, run.tasks[task]) | {"wave": None if run.eager and not run.is_phase else number}
+        _task(view, run.tasks[task]) | {"wave": None if run.eager and not run.is_phase else number}
         for number, wave in enumerate(waves, 1)
         for task in wave
     ]
@@ -54,22 +54,22 @@ def preview(argument: str, cwd: Path, request: opening.Request) -> Json:
             bound: sum(task["calls"][bound] for task in tasks) + bool(verifier)
             for bound in ("least", "most")
         },
-        "has_git": has_git(sight.top),
-        "instructions": instructions(sight.top, cwd),
+        "has_git": has_git(view.top),
+        "instructions": instructions(view.top, cwd),
         "next": resume_command(run.format, run.plan) + flags,
         "tasks": [task | {"order_reason": reasons.get(task["id"], "")} for task in tasks],
     }
 
 
-def _opened(argument: str, cwd: Path, request: opening.Request) -> Sight:
+def _opened(argument: str, cwd: Path, request: start.Request) -> ReadOnlyRun:
     plan = load_plan(argument, cwd)
     require_sound(plan)
-    sight = Sight(plan.top, plan.path)
-    sight.plan = plan
-    config = opening.settings_for(sight, request)
-    sight.record({"event": "opened", **opening.terms(sight, request, config)})
-    sight.take_in(plan, resuming=True)
-    return sight
+    view = ReadOnlyRun(plan.top, plan.path)
+    view.plan = plan
+    config = start.settings_for(view, request)
+    view.record({"event": "opened", **start.terms(view, request, config)})
+    view.take_in(plan, resuming=True)
+    return view
 
 
 def _order(run: Run) -> tuple[list[list[str]], dict[str, str]]:
@@ -90,8 +90,8 @@ def _order(run: Run) -> tuple[list[list[str]], dict[str, str]]:
     return [begun, *waves] if begun else waves, reasons | dict.fromkeys(begun, "already under way")
 
 
-def _task(sight: Sight, work: TaskRun) -> Json:
-    run, choice = sight.run, gates_for(sight, work)
+def _task(view: ReadOnlyRun, work: TaskRun) -> Json:
+    run, choice = view.run, gates_for(view, work)
     return {
         "id": work.id,
         "title": work.task.title,

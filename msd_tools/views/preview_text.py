@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from msd_tools.errors import Json
-from msd_tools.run.words import listing
+from msd_tools.messages import listing
 from msd_tools.views.status_text import MOST_ROWS, paragraphs
 from msd_tools.views.text import ROLES, clean, count, more, table
 

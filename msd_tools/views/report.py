@@ -6,24 +6,24 @@ import re
 
 import jinja2
 
+from msd_tools.engine.read_only import ReadOnlyRun
 from msd_tools.errors import Json, MsdError
-from msd_tools.run.words import listing, place, say
-from msd_tools.store.places import REFERENCES
+from msd_tools.messages import listing, place, say
+from msd_tools.store.paths import REFERENCES
 from msd_tools.views import history, pictures
 from msd_tools.views.cost import add_up
 from msd_tools.views.markup import Escaper, Markup
-from msd_tools.views.sight import Sight
 from msd_tools.views.status import cost_of, open_findings, standing, step_of
 from msd_tools.views.text import ROLES, amount, count, duration
 
 _RED_CHECK = re.compile(r"`(.+?)` ([^`]+?) The whole log is ", re.S)
 
 
-def report(sight: Sight) -> str:
-    run = sight.run
-    if not sight.was_run:
-        raise MsdError("no_run", f"{sight.plan_path} has no run here", say("hint.no_run"))
-    escape, cost = Escaper(sight.top), cost_of(sight)
+def report(view: ReadOnlyRun) -> str:
+    run = view.run
+    if not view.was_run:
+        raise MsdError("no_run", f"{view.plan_path} has no run here", say("hint.no_run"))
+    escape, cost = Escaper(view.top), cost_of(view)
     # Every value is escaped on its way out, so the template cannot forget one.
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(REFERENCES / "views"),
@@ -39,7 +39,7 @@ def report(sight: Sight) -> str:
     landed = {event["task"]: event for event in history.events_of(run, "landed")}
     done = [work for work in run.planned if work.step == "done" and not work.overridden]
     return environment.get_template("report.md").render(
-        standing(sight),
+        standing(view),
         run=run,
         cost=cost,
         graph=Markup(pictures.task_graph(run, escape)),

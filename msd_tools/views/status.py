@@ -6,49 +6,49 @@ import time
 from dataclasses import asdict
 from pathlib import Path
 
+from msd_tools.engine.journal import Journal
+from msd_tools.engine.read_only import ReadOnlyRun, look
 from msd_tools.errors import Json, MsdError
+from msd_tools.machine.state import Run
+from msd_tools.machine.task_run import IN_FLIGHT, TaskRun
+from msd_tools.messages import one_line, place, resume_command, shell_word
 from msd_tools.plans.load import discover_plans
-from msd_tools.run.journal import Journal
-from msd_tools.run.machine.state import Run
-from msd_tools.run.machine.task_run import IN_FLIGHT, TaskRun
-from msd_tools.run.words import one_line, place, resume_command, shell_word
-from msd_tools.store.places import has_git, msd_dir
+from msd_tools.store.paths import has_git, msd_dir
 from msd_tools.views.cost import Cost, add_up
-from msd_tools.views.sight import Sight, look
 from msd_tools.views.text import ROLES
 
 _URGENCY = ("running", "interrupted", "paused", "blocked", "unfinished", "not started")
 
 
-def cost_of(sight: Sight) -> Cost:
-    return Cost(sight.run, time.time() if sight.state == "running" else None)
+def cost_of(view: ReadOnlyRun) -> Cost:
+    return Cost(view.run, time.time() if view.state == "running" else None)
 
 
-def standing(sight: Sight) -> Json:
-    run, state = sight.run, sight.state
+def standing(view: ReadOnlyRun) -> Json:
+    run, state = view.run, view.state
     return {
         "plan": run.plan,
         "format": run.format,
         "state": state,
         "reason": run.reason if state in ("paused", "blocked") else "",
-        "problem": sight.problem,
+        "problem": view.problem,
         "done": run.done_count,
         "total": len(run.planned),
-        "next": _next_command(sight),
+        "next": _next_command(view),
     }
 
 
-def _next_command(sight: Sight) -> str:
-    run = sight.run
-    if sight.state == "completed":
-        return f"msd-tools report {shell_word(run.plan)}" if sight.was_run else "/msd:msd-status"
+def _next_command(view: ReadOnlyRun) -> str:
+    run = view.run
+    if view.state == "completed":
+        return f"msd-tools report {shell_word(run.plan)}" if view.was_run else "/msd:msd-status"
     if run.verification == "gaps_found":
         return f"/msd:msd-plan-phase {shell_word(run.plan.rpartition('/')[2])} --gaps"
     return resume_command(run.format, run.plan)
 
 
-def status(sight: Sight) -> Json:
-    run, cost = sight.run, cost_of(sight)
+def status(view: ReadOnlyRun) -> Json:
+    run, cost = view.run, cost_of(view)
     spent = {
         **asdict(cost.total),
         "summary": cost.summary,
@@ -56,8 +56,8 @@ def status(sight: Sight) -> Json:
         "orchestrator": asdict(cost.orchestrator),
         "max_tokens": run.max_tokens,
     }
-    return standing(sight) | {
-        "cost": spent if sight.was_run else None,
+    return standing(view) | {
+        "cost": spent if view.was_run else None,
         "checking": next((t.command for t in run.open_for("check") if t.claimed), None),
         "questions": [one_line(question.text) for question in run.questions.values()][:10],
         "warnings": [one_line(text) for text in run.warnings[-8:]],

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from msd_tools.errors import Json
-from msd_tools.run.words import listing
+from msd_tools.messages import listing
 from msd_tools.views.text import ROLES, amount, clean, count, duration, more, table
 
 MOST_ROWS = 60

@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Sequence
 
-from msd_tools.run.words import one_line
+from msd_tools.messages import one_line
 
 UNKNOWN = "unknown"
 ROLES = {"executor": "build", "qa": "QA", "tech_review": "review", "verifier": "verify"}

@@ -10,9 +10,9 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
+from msd_tools.engine.read_only import ReadOnlyRun, look
 from msd_tools.errors import Json
 from msd_tools.views import status_text
-from msd_tools.views.sight import Sight, look
 from msd_tools.views.status import status
 from msd_tools.views.text import clean, filled, table
 
@@ -26,20 +26,20 @@ _COLOURS = {
 }
 
 
-def watch(sight: Sight, quiet: bool) -> Sight:
+def watch(view: ReadOnlyRun, quiet: bool) -> ReadOnlyRun:
     """Returns the run as it ended. Into a pipe nothing is drawn meanwhile."""
     console = Console(quiet=quiet)
     with Live(console=console, auto_refresh=False, transient=True) as live:
-        while sight.state == "running":
+        while view.state == "running":
             if console.is_terminal:
-                live.update(frame(status(sight), console.height), refresh=True)
+                live.update(frame(status(view), console.height), refresh=True)
             time.sleep(_TICK_SECONDS)
-            sight = _again(sight)
-    return sight
+            view = _again(view)
+    return view
 
 
-def _again(sight: Sight) -> Sight:
-    return look(f"./{sight.plan_path}", sight.top) if sight.is_stale else sight
+def _again(view: ReadOnlyRun) -> ReadOnlyRun:
+    return look(f"./{view.plan_path}", view.top) if view.is_stale else view
 
 
 def frame(status: Json, height: int) -> Group:

@@ -6,10 +6,10 @@ from benchmarks import projects
 from benchmarks.latency import beside_gsd, late_run
 from benchmarks.latency.timing import Cost, Timings
 from benchmarks.table import Table
+from msd_tools.engine.journal import read_run
 from msd_tools.plans.check import check_plan, errors_in
 from msd_tools.plans.load import load_plan
 from msd_tools.policy.waves import plan_waves
-from msd_tools.run.journal import read_run
 from msd_tools.store.config import Config
 
 

@@ -4,8 +4,8 @@ import json
 import threading
 
 from msd_tools.demo.api import ApiError
-from msd_tools.run.journal import all_runs
-from tests.agent_spec.features import written
+from msd_tools.engine.journal import all_runs
+from tests.plans.agent_spec.features import written
 
 FEATURE = "docs/specs/features/loja/v1"
 PLAN = f"{FEATURE}/task_plan.md"

@@ -9,8 +9,8 @@ from msd_tools.demo.agents import Turn
 from msd_tools.demo.api import text, tool
 from msd_tools.demo.model import ScriptedModel
 from msd_tools.demo.rig import Mode
-from msd_tools.run import sessions
-from msd_tools.run.journal import read_run
+from msd_tools.engine import sessions
+from msd_tools.engine.journal import read_run
 from msd_tools.views.instructions import instructions
 from tests.views.stage import PLAN, finding, write_plan
 

@@ -10,8 +10,8 @@ from click.testing import CliRunner
 
 from msd_tools.cli import cli, invoke
 from msd_tools.cli.check import check
+from msd_tools.engine.journal import read_run
 from msd_tools.plans.load import load_plan
-from msd_tools.run.journal import read_run
 
 
 def finding(severity="high", category="logic", problem="It is wrong.", file="a.txt"):

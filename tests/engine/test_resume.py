@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from msd_tools.run import sessions
+from msd_tools.engine import sessions
 from tests.engine.driver import Driver, Refused, finding
 from tests.engine.plans import SDD, task, write_sdd
 

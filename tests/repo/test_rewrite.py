@@ -2,7 +2,7 @@ import pytest
 
 from msd_tools.errors import MsdError
 from msd_tools.repo.apply import commit, rewrite_files, stage
-from msd_tools.repo.transplant import transplant
+from msd_tools.repo.merge import merge_onto
 from tests.repo.scenes import change, committed, files_of, link, numbered, output, status, task
 
 
@@ -123,7 +123,7 @@ def test_transplant_merges_what_it_can_and_names_the_rest(project, repo):
     committed(project, {"text": numbered(), "image": b"\0a"})
     old, new = task(project, {"text": numbered(l1="one"), "image": b"\0b"})
     _, onto = task(project, {"text": numbered(l20="two"), "image": b"\0c"})
-    merged, conflicts = transplant(repo, onto, old, new)
+    merged, conflicts = merge_onto(repo, onto, old, new)
     assert conflicts == ["image"] and output(project, "show", f"{merged}:image") == "\0c"
     assert output(project, "show", f"{merged}:text") == numbered(l1="one", l20="two")
-    assert transplant(repo, onto, old, new, []) == (onto, [])
+    assert merge_onto(repo, onto, old, new, []) == (onto, [])

@@ -7,7 +7,7 @@ import venv
 import pytest
 
 from msd_tools.demo.example import COMMAND, PLAN
-from msd_tools.run.journal import read_run
+from msd_tools.engine.journal import read_run
 from tests.support import ROOT
 
 pytestmark = pytest.mark.skipif(

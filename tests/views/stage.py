@@ -9,9 +9,10 @@ from click.testing import CliRunner
 
 from msd_tools.cli import cli
 from msd_tools.cli.check import check
-from msd_tools.host import usage
-from msd_tools.run import checks, journal
-from msd_tools.run.desk import open_desk
+from msd_tools.engine import journal
+from msd_tools.engine.checks import runner
+from msd_tools.engine.context import open_run
+from msd_tools.hooks import usage
 from msd_tools.views import status
 
 PLAN = "docs/specs/features/shop/v1/task_plan.md"
@@ -76,13 +77,13 @@ class Stage:
         monkeypatch.setenv("CLAUDE_CODE_SESSION_ID", "s1")
         for module in (journal, status):
             monkeypatch.setattr(module, "time", SimpleNamespace(time=lambda: self.now))
-        run_command = checks.run_command
+        run_command = runner.run_command
 
         def in_five_seconds(*arguments):
             self.now += 5
             return run_command(*arguments)._replace(seconds=5)
 
-        monkeypatch.setattr(checks, "run_command", in_five_seconds)
+        monkeypatch.setattr(runner, "run_command", in_five_seconds)
 
     def text(self, *words, command=cli, stdin=None):
         return CliRunner().invoke(command, words, stdin, catch_exceptions=False).stdout
@@ -143,8 +144,8 @@ class Stage:
         message = {"id": "m1", "model": "sonnet", "usage": counts}
         transcript = self.project.top.parent / "transcript.jsonl"
         transcript.write_text(json.dumps({"timestamp": "2030-01-01T00:00:00Z", "message": message}))
-        with open_desk(self.plan, self.project.top) as desk:
-            usage.record(desk, source, transcript, ticket, since)
+        with open_run(self.plan, self.project.top) as context:
+            usage.record(context, source, transcript, ticket, since)
 
     def files(self):
         """Everything in the repository, git's own folder included."""

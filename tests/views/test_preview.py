@@ -4,9 +4,9 @@ import pytest
 
 from msd_tools.demo.example import PLAN as EXAMPLE
 from msd_tools.demo.example import copy_example
-from msd_tools.run.journal import read_run
+from msd_tools.engine.journal import read_run
 from msd_tools.views.instructions import instructions
-from tests.planning.support import PHASE, fill
+from tests.plans.planning.support import PHASE, fill
 from tests.support import Project
 from tests.views.stage import PLAN, finding, write_plan
 

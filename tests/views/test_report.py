@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from msd_tools.plans.load import load_plan
 from msd_tools.views.markup import Escaper
 from msd_tools.views.text import clean
-from tests.planning.support import PHASE, fill
+from tests.plans.planning.support import PHASE, fill
 from tests.views.stage import HOSTILE, PLAN, finding, write_plan
 
 # Red while the file `broken` has text; red once whenever `shaky` has.

@@ -8,9 +8,9 @@ import pytest
 from rich.console import Console
 
 from msd_tools.cli.paging import ROOM
-from msd_tools.run import journal, sessions
+from msd_tools.engine import journal, sessions
 from msd_tools.views.watch import frame
-from tests.planning.support import PHASE, fill
+from tests.plans.planning.support import PHASE, fill
 from tests.support import ROOT
 from tests.views.stage import HOSTILE, PLAN, finding, write_plan
 

@@ -6,16 +6,16 @@ from pathlib import Path
 
 from msd_tools.plans.agent_spec.layout import feature_layouts
 from msd_tools.plans.agent_spec.reader import read
-from msd_tools.plans.books import Books
 from msd_tools.plans.model import Plan
+from msd_tools.plans.writer import PlanWriter
 
 __all__ = ["books", "discover", "read"]
 
 
-def books(plan: Plan) -> Books:
-    from msd_tools.plans.agent_spec.spec_books import SpecBooks
+def books(plan: Plan) -> PlanWriter:
+    from msd_tools.plans.agent_spec.writer import SpecWriter
 
-    return SpecBooks(plan)
+    return SpecWriter(plan)
 
 
 def discover(top: Path) -> list[str]:

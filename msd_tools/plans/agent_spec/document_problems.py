@@ -11,9 +11,9 @@ from msd_tools.plans.agent_spec.ids import KnownIds
 from msd_tools.plans.agent_spec.layout import Layout
 from msd_tools.plans.agent_spec.task_file import read_composed
 from msd_tools.plans.agent_spec.values import STRUCK
-from msd_tools.plans.books import Progress
 from msd_tools.plans.markdown import Outline
 from msd_tools.plans.model import Plan, Problem
+from msd_tools.plans.writer import Progress
 from msd_tools.store.files import read_text
 
 # An id that opens a bullet, a row or a heading. Elsewhere it may be another feature's.

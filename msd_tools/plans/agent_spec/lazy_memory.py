@@ -8,9 +8,9 @@ import re
 from msd_tools.errors import Json
 from msd_tools.plans.agent_spec.log import SHA
 from msd_tools.plans.agent_spec_reports import from_original
-from msd_tools.plans.books import Memory
-from msd_tools.plans.report_words import respell
+from msd_tools.plans.coerce import coerce
 from msd_tools.plans.text import fold
+from msd_tools.plans.writer import Memory
 from msd_tools.store.config import SERIOUS
 from msd_tools.store.schemas import load_schema
 
@@ -28,7 +28,7 @@ def parse(text: str) -> Memory:
     count = re.search(r"[0-9]{1,6}", _value(text, "attempt_count"))
     word = re.search(r"[^\W_]+", _value(text, "last_severity"))
     severity = _finding_schema()["properties"]["severity"]
-    level = respell(word[0], severity) if word else None
+    level = coerce(word[0], severity) if word else None
     summary = next((body for title, body in sections if fold(title).startswith("sumario")), "")
     # Where a gate has a section for each round, the last counts.
     reports = {_gate_of(title): body for title, body in sections if "json" in fold(title)}
@@ -102,5 +102,5 @@ def _open_findings(body: str) -> list[Json]:
     unmet = [f"{each['id']}: {each['evidence']}" for each in report.get("criteria", [])]
     unmet += [f"{each['test']}: {each['evidence']}" for each in report.get("failures", [])]
     return grave + [
-        respell({"severity": "high", "problem": problem}, _finding_schema()) for problem in unmet
+        coerce({"severity": "high", "problem": problem}, _finding_schema()) for problem in unmet
     ]

@@ -9,10 +9,10 @@ from msd_tools.plans.agent_spec import values
 from msd_tools.plans.agent_spec.fields import read_fields
 from msd_tools.plans.agent_spec.ids import id_in, id_key
 from msd_tools.plans.agent_spec.task_table import TaskRow, mirror_rows, task_rows
-from msd_tools.plans.books import Mark
 from msd_tools.plans.markdown import Outline
 from msd_tools.plans.model import Status
 from msd_tools.plans.text import fold
+from msd_tools.plans.writer import StatusUpdate
 
 Edit = tuple[int, tuple[int, int], str]
 """A line, a span in it, and the span's new text."""
@@ -23,7 +23,7 @@ _EMOJIS: dict[Status, str] = {"pending": "⏳", "in_progress": "🔄", "done": "
 _PLAN_STATUS = re.compile(r"rascunho|a fazer|em execucao|em progresso|concluido")
 
 
-def mark_table(text: str, marks: Mapping[str, Mark]) -> str:
+def mark_table(text: str, marks: Mapping[str, StatusUpdate]) -> str:
     outline = Outline(text)
     own = task_rows(outline)
     by_key = {id_key(task_id): mark for task_id, mark in marks.items()}
@@ -39,14 +39,14 @@ def mark_table(text: str, marks: Mapping[str, Mark]) -> str:
     return _apply(text, edits)
 
 
-def without_unknown(text: str, marks: Mapping[str, Mark]) -> dict[str, Mark]:
+def without_unknown(text: str, marks: Mapping[str, StatusUpdate]) -> dict[str, StatusUpdate]:
     """The marks of all but the tasks whose status in the table is a word of the user's."""
     rows = task_rows(Outline(text))
     unknown = {_key_of(row) for row in rows if values.status_of(row["status"]) is None}
     return {task_id: mark for task_id, mark in marks.items() if id_key(task_id) not in unknown}
 
 
-def mark_task_file(text: str, mark: Mark) -> str:
+def mark_task_file(text: str, mark: StatusUpdate) -> str:
     edits: list[Edit] = []
     lines = text.split("\n")
     for field in read_fields(text, Outline(text)):
@@ -91,7 +91,7 @@ def flag_parallel(text: str, flags: Mapping[str, bool]) -> str:
     return _apply(text, edits)
 
 
-def restate(written: str, mark: Mark, model: str = "") -> str:
+def restate(written: str, mark: StatusUpdate, model: str = "") -> str:
     """`written` with another status. Emphasis and notes stay; an unknown word is left alone."""
     old = values.status_of(written)
     blames = values.blames_dependency(written)

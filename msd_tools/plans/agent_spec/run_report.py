@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 
 from msd_tools.errors import Json
 from msd_tools.plans.agent_spec.ids import id_in
-from msd_tools.plans.books import Outcome, Progress
 from msd_tools.plans.markdown import Outline
 from msd_tools.plans.text import escape_cell, escape_comments, fold, table_row
+from msd_tools.plans.writer import Outcome, Progress
 
 _TABLE = ["| Task | Nome | Modelo | Arquivos | QA | Tech Review |", "|---|---|---|---|---|---|"]
 _SEVERITIES = {"critical": "crítico", "high": "alto", "medium": "médio", "low": "baixo"}

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import yaml
 
 from msd_tools.errors import MsdError
-from msd_tools.plans.books import Progress
+from msd_tools.plans.writer import Progress
 
 _EXECUTION = ("steps", "execution")
 

@@ -10,7 +10,7 @@ from msd_tools.errors import MsdError
 from msd_tools.plans.agent_spec.declaration import CONSUMED, Declaration
 from msd_tools.plans.agent_spec.ids import KnownIds
 from msd_tools.plans.graph import find_cycle
-from msd_tools.plans.lineage import Lineage
+from msd_tools.plans.lineage import Ancestors
 from msd_tools.plans.model import Task
 
 
@@ -19,7 +19,7 @@ def order_by_symbols(
 ) -> list[Task]:
     """Fill `after`, leaving out any edge that would close a cycle."""
     try:
-        lineage = Lineage(tasks)
+        lineage = Ancestors(tasks)
     except MsdError:  # `check_plan` reports the cycle.
         return list(tasks)
     creators: dict[str, int] = defaultdict(int)
@@ -48,7 +48,7 @@ def order_by_symbols(
 
 
 def _undeclared(
-    task: Task, origins: list[str], creators: Mapping[str, int], lineage: Lineage
+    task: Task, origins: list[str], creators: Mapping[str, int], lineage: Ancestors
 ) -> dict[str, str]:
     """The tasks that it takes a symbol from without descending from them, and what it takes."""
     earlier = lineage.above[task.id] | lineage.bit[task.id]

@@ -7,23 +7,23 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from msd_tools.plans.books import Books, Mark
 from msd_tools.plans.checklist.boxes import Box, Page
 from msd_tools.plans.checklist.dependencies import Dependencies
 from msd_tools.plans.checklist.groups import Group, group_steps
 from msd_tools.plans.checklist.steps import Steps, is_settled, leaves_of, parents_of
 from msd_tools.plans.model import Plan, Status
+from msd_tools.plans.writer import PlanWriter, StatusUpdate
 from msd_tools.store.files import BOM, read_exact, write_atomic
-from msd_tools.store.places import msd_dir
+from msd_tools.store.paths import msd_dir
 
 
-class ChecklistBooks(Books):
+class ChecklistBooks(PlanWriter):
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
         if plan.format == "kiro":
             self.recordable = self.recordable | {"in_progress"}
 
-    def write_marks(self, marks: Mapping[str, Mark]) -> None:
+    def write_statuses(self, marks: Mapping[str, StatusUpdate]) -> None:
         """The file is read afresh, since the user may have moved lines since the plan was."""
         path = self.plan.top / self.plan.path
         exact = read_exact(path)

@@ -12,7 +12,7 @@ from msd_tools.plans.planning.phases import discover, find_phase
 
 if TYPE_CHECKING:
     from msd_tools.plans.model import Plan
-    from msd_tools.plans.planning.phase_books import PhaseBooks
+    from msd_tools.plans.planning.writer import PhaseWriter
 
 __all__ = ["books", "discover", "find_phase", "read"]
 
@@ -24,7 +24,7 @@ def read(path: Path, top: Path, bodies: bool = True) -> Plan:
     return read_phase(path, top, bodies)
 
 
-def books(plan: Plan) -> PhaseBooks:
-    from msd_tools.plans.planning.phase_books import PhaseBooks
+def books(plan: Plan) -> PhaseWriter:
+    from msd_tools.plans.planning.writer import PhaseWriter
 
-    return PhaseBooks(plan)
+    return PhaseWriter(plan)

@@ -8,7 +8,7 @@ from pathlib import Path
 from msd_tools.errors import MsdError
 from msd_tools.plans.planning.names import order, phase_name
 from msd_tools.plans.planning.phase_folder import PhaseFolder
-from msd_tools.store.places import find_top, has_git
+from msd_tools.store.paths import find_top, has_git
 
 PLANNING = ".planning"
 _NOT_PROJECTS = {"node_modules", "vendor", "tests", "test", "examples", "fixtures"}

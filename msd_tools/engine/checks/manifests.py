@@ -1,0 +1,99 @@
+"""The checks that a project's manifests imply. The recipes are in `rules/checks.yaml`."""
+
+from __future__ import annotations
+
+import json
+import re
+import shlex
+from itertools import islice
+from pathlib import Path
+
+from msd_tools.errors import Json
+from msd_tools.store.config import Config
+from msd_tools.store.paths import has_git, top_or_here
+
+MAX_FILES_READ = 50
+MAX_BYTES_READ = 1_000_000
+
+
+def discover_checks(folder: Path, config: Config) -> list[list[str]]:
+    """Candidate lists of commands to run in `folder`, best first. Nothing is run."""
+    table = config.table("checks")
+    own = [rule["run"] for rule in table["task_runners"] if _holds(rule, folder, table)]
+    found = _of_toolchains(folder, table) or ([] if own else _of_subfolders(folder, table))
+    together = [[command for each in found for command in each]] if len(found) > 1 else []
+    return [list(commands) for commands in (*own, *together, *found)]
+
+
+def _of_toolchains(folder: Path, table: Json) -> list[list[str]]:
+    def holding(rules: list[Json]) -> list[Json]:
+        return list(islice((rule for rule in rules if _holds(rule, folder, table)), 1))
+
+    found = []
+    for toolchain in table["toolchains"].values():
+        if recipe := holding(toolchain.get("recipes", [])):
+            prefix = "".join(rule["prefix"] for rule in holding(toolchain.get("runners", [])))
+            steps = holding(toolchain.get("before", [])) + recipe
+            found.append([each.replace("{run}", prefix) for step in steps for each in step["run"]])
+    return found
+
+
+def _of_subfolders(folder: Path, table: Json) -> list[list[str]]:
+    found = []
+    for inner in sorted({path for pattern in table["subfolders"] for path in folder.glob(pattern)}):
+        is_foreign = inner.name.startswith(".") or inner.name in table["not_projects"]
+        if not is_foreign and _may_be_project(inner):
+            enter = f"cd {shlex.quote(f'./{inner.relative_to(folder)}')} && "
+            found += [[enter + each for each in run] for run in _of_toolchains(inner, table)]
+    return found
+
+
+def _may_be_project(folder: Path) -> bool:
+    try:
+        return folder.is_dir() and not folder.is_symlink() and not has_git(folder)
+    except PermissionError:
+        return False
+
+
+def _holds(rule: Json, folder: Path, table: Json) -> bool:
+    if "has" in rule and not any((folder / name).exists() for name in rule["has"]):
+        return False
+    if "above" in rule:
+        top = top_or_here(folder)
+        places = (folder.resolve(), *folder.resolve().parents)
+        inside = (place for place in places if place.is_relative_to(top))
+        if not any((place / name).exists() for place in inside for name in rule["above"]):
+            return False
+    if "script" in rule and re.search(table["placeholder"], _script(folder, rule["script"])):
+        return False
+    return "says" not in rule or any(
+        re.search(pattern, _text(path), re.M)
+        for name, pattern in rule["says"].items()
+        for path in sorted(folder.glob(name))[:MAX_FILES_READ]
+    )
+
+
+def _script(folder: Path, name: str) -> str:
+    text = _text(folder / "package.json")
+    try:
+        manifest = json.loads(text)
+    except (ValueError, RecursionError):
+        # The check will then fail and name the fault, where "no tests" would hide it.
+        return name if f'"{name}"' in text else ""
+    scripts = manifest.get("scripts") if isinstance(manifest, dict) else None
+    script = scripts.get(name) if isinstance(scripts, dict) else None
+    return script if isinstance(script, str) else ""
+
+
+def _text(path: Path) -> str:
+    """Empty for what is missing, unreadable or no plain file."""
+    try:
+        if not path.is_file():
+            return ""
+        with path.open("rb") as stream:
+            data = stream.read(MAX_BYTES_READ)
+    except OSError:
+        return ""
+    # PowerShell's `pip freeze > requirements.txt` writes UTF-16.
+    encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+    return data.decode(encoding, errors="replace").replace("\r\n", "\n")

@@ -1,0 +1,138 @@
+"""What a run's orchestrator and agents may not do. This stops carelessness; it is no sandbox."""
+
+from __future__ import annotations
+
+import os
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from msd_tools.engine import journal
+from msd_tools.errors import Json
+from msd_tools.hooks import shell
+from msd_tools.hooks.event import Event
+from msd_tools.machine.state import Run, Ticket
+from msd_tools.messages import say
+from msd_tools.policy.paths import is_litter
+
+_ORCHESTRATORS_CALLS = ("run start", "run answer", "run pause", "git stage", "undo", "clean")
+_BOOK_WRITING_CALLS = ("state update", "state patch", "state advance-plan", "git commit-docs")
+
+
+def guard(event: Event) -> Json | None:
+    run = event.read_run()
+    ticket = event.ticket_in(run)
+    in_the_run = event.session == run.session and run.state == "running"
+    if not ticket and not in_the_run:
+        return None
+    command = event.input.get("command", "")
+    named = event.input.get("file_path") or event.input.get("notebook_path")
+    targets = [named] if named else shell.written_paths(command)
+    paths = [path for target in targets if (path := _from_top(event, target))]
+    paths = [path for path in paths if named or not is_litter(path, run.config)]
+    calls = shell.calls_of(command) if "msd-tools" in command else []
+    ours = (words for program, *words in calls if os.path.basename(program) == "msd-tools")
+    reason = next(filter(None, (_misuse(event, run, ticket, words) for words in ours)), None)
+    # While the user directs the session, what it does for them is not the run's.
+    if ticket or not run.user_has_floor:
+        reason = reason or _damage(event, run, ticket, command, paths)
+    if reason:
+        return event.deny(reason)
+    if ticket and not ticket.outcome:
+        _note(event, ticket, run, paths, bool(command))
+    return None
+
+
+def _from_top(event: Event, target: str) -> str | None:
+    """None for a place outside the working tree."""
+    path = event.cwd / os.path.expanduser(target)
+    real = Path(os.path.realpath(path.parent), path.name)
+    unknowable = "$" in target and "command" in event.input
+    inside = real.is_relative_to(event.top) and not unknowable
+    return os.path.normpath(real.relative_to(event.top)) if inside else None
+
+
+def _misuse(event: Event, run: Run, ticket: Ticket | None, words: list[str]) -> str | None:
+    """A call of msd-tools that is not this caller's to make."""
+    if "--help" in words:
+        return None
+    call = " ".join(words[: 2 if words[:1] in (["run"], ["git"], ["state"]) else 1])
+    if call in ("run brief", "run report"):
+        named = (run.tickets[word] for word in words if word in run.tickets)
+        others = any(each is not ticket and (ticket or each.tool_use) for each in named)
+        return say("guard.not_yours") if others or not event.agent else None
+    if event.agent and (call in _ORCHESTRATORS_CALLS or (call == "run next" and "--idle" in words)):
+        return say("guard.not_orchestrator")
+    if ticket and call in _BOOK_WRITING_CALLS:
+        return say("guard.book", path=".planning/")
+    if ticket and call == "git commit" and not _may_commit(run, ticket, words):
+        return say("hint.commit")
+    asked = (run.questions[word] for word in words if word in run.questions)
+    if call == "run answer" and not all(question.heard for question in asked):
+        return say("guard.unasked")
+    return None
+
+
+def _may_commit(run: Run, ticket: Ticket, words: list[str]) -> bool:
+    named = next((word for word in words if word in run.tasks), ticket.task)
+    return ticket.role == "executor" and not ticket.outcome and named == ticket.task
+
+
+def _damage(
+    event: Event, run: Run, ticket: Ticket | None, command: str, paths: list[str]
+) -> str | None:
+    if call := shell.is_harmful_git(command):
+        return say("guard.git", call=call)
+    if ticket and ticket.outcome:
+        return say("guard.void", ticket=ticket.id) if paths else None
+    if book := next((path for path in paths if _is_kept_by_msd(run, ticket, path)), None):
+        return say("guard.book", path=book)
+    if not paths:
+        return None
+    removed = filter(None, (_from_top(event, path) for path in shell.removed_paths(command)))
+    if any(_holds(path, run.plan) for path in removed):
+        return say("guard.book", path=run.plan)
+    if not event.agent:
+        return say("guard.orchestrator")
+    return say("guard.gate") if ticket and ticket.role != "executor" else None
+
+
+def _holds(pattern: str, path: str) -> bool:
+    """Whether a shell's glob names the path, or a folder above it."""
+    globs, names = Path(pattern).parts, Path(path).parts
+    return len(globs) <= len(names) and all(map(fnmatchcase, names, globs))
+
+
+def _is_kept_by_msd(run: Run, ticket: Ticket | None, path: str) -> bool:
+    if path.partition("/")[0] in (".git", ".msd"):
+        return True
+    if not run.is_phase:
+        return run.is_book(path)
+    # In .planning/, an executor writes its own summary, and any notes that its plan asks for.
+    name = os.path.basename(path)
+    if name.endswith("SUMMARY.md") and path.startswith(f"{run.plan}/"):
+        return not (ticket and ticket.role == "executor" and _is_summary_of(name, ticket.task))
+    records = name in ("STATE.md", "ROADMAP.md", "REQUIREMENTS.md", "config.json")
+    return run.is_book(path) and (records or name.endswith(("PLAN.md", "VERIFICATION.md")))
+
+
+def _is_summary_of(name: str, plan_id: str) -> bool:
+    stem = name.removesuffix("SUMMARY.md")
+    return f"{plan_id}-".startswith(stem) or plan_id in stem
+
+
+def _note(event: Event, ticket: Ticket, run: Run, paths: list[str], shell_used: bool) -> None:
+    """Who wrote which file, and which gate could have, for sorting out the changes later."""
+    if ticket.role != "executor":
+        notes: list[Json] = (
+            [{"event": "used_shell"}] if shell_used and not ticket.used_shell else []
+        )
+    else:
+        new = [path for path in paths if path not in run.tasks[ticket.task].written]
+        notes = [{"event": "wrote", "task": ticket.task, "paths": new}] if new else []
+    if not ticket.agent_id:
+        notes.append({"event": "bound", "agent_id": event.agent})
+    if notes:
+        with journal.locked(event.top):
+            record = journal.Journal(journal.run_folder(event.top, event.plan))
+            for note in notes if ticket.id in record.run.open else []:
+                record.record({**note, "ticket": ticket.id})

@@ -1,0 +1,175 @@
+"""How an agent's result comes back: in the foreground, the background, or auto mode."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+
+from msd_tools.engine import actions
+from msd_tools.engine.context import RunContext, open_run
+from msd_tools.engine.effects import tickets
+from msd_tools.engine.submit_report import file_report
+from msd_tools.engine.turns import turn
+from msd_tools.errors import Json, MsdError
+from msd_tools.hooks import loop, usage
+from msd_tools.hooks.event import Event, block, ticket_of_call
+from msd_tools.machine.state import Run, Ticket
+from msd_tools.messages import one_line, say
+
+# Asking an agent to shorten its last message costs a request, which a short one is not worth.
+_SHORT_REPORT = 400
+# StopFailure names the error, but the client does not wait for it: the result may come first.
+_USAGE_LIMIT = re.compile(r"(?:^|\(error type )(?:rate_limit|billing_error)\b")
+_RESULT = re.compile(r'\s*<(?:task-notification>\s*<task-id>(.+?)<|agent-message from="(.+?)")')
+_STATUS = re.compile(r"<status>(\w+)</status>\s*(?:<summary>([^<]*))?")
+
+
+def _bind(context: RunContext, ticket_id: str, agent: str | None, **facts: bool) -> Ticket:
+    ticket = context.run.tickets[ticket_id]
+    if agent and (ticket.agent_id != agent or facts):
+        context.record({"event": "bound", "ticket": ticket_id, "agent_id": agent, **facts})
+    return ticket
+
+
+def _count_tokens(context: RunContext, event: Event, ticket: Ticket) -> None:
+    if ticket.agent_id:
+        usage.record(context, ticket.agent_id, event.transcript_of(ticket.agent_id), ticket.id)
+
+
+def _file(event: Event, held: Ticket, text: str) -> tuple[Ticket, str | None]:
+    """File a report. Returns the ticket, and what the agent must mend if it may try again."""
+    with turn(event.plan, event.top) as context:
+        ticket = _bind(context, held.id, event.agent)
+        _count_tokens(context, event, ticket)
+        try:
+            file_report(context, ticket, text)
+        except MsdError as error:
+            if error.code == "bad_report" and not ticket.outcome:
+                return ticket, say("prompt.malformed", error=error, hint=error.hint)
+    return ticket, None
+
+
+def _receipt(ticket: Ticket) -> str:
+    """What the orchestrator gets in place of the report."""
+    name = "filed" if ticket.outcome == "filed" else "not_filed"
+    return say(f"prompt.{name}", ticket=ticket.id, why=ticket.outcome)
+
+
+def hand_back(event: Event) -> Json | None:
+    if not (held := event.ticket_in(event.read_run())):
+        return None
+    ticket, complaint = _file(event, held, event.input.get("message", ""))
+    if complaint:
+        return event.deny(complaint)
+    return event.allow(updatedInput=event.input | {"message": _receipt(ticket)})
+
+
+def agent_stopped(event: Event) -> Json | None:
+    is_compaction = event.get("agent_type") == ""
+    if is_compaction or not (held := event.ticket_in(event.read_run())):
+        return None
+    text = event.get("last_assistant_message", "")
+    ticket, complaint = _file(event, held, text)
+    if complaint:
+        return block(complaint)
+    # No hook can shorten a notification, so the agent itself is asked to.
+    delivered_whole = event.agent in event.running and event.get("permission_mode") != "auto"
+    just_filed = not held.outcome and ticket.outcome == "filed"
+    if delivered_whole and just_filed and len(text) > _SHORT_REPORT:
+        return block(say("prompt.shorten", ticket=ticket.id))
+    return None
+
+
+def call_returned(event: Event) -> Json | None:
+    if not (held := ticket_of_call(event.read_run(), event.get("tool_use_id"))):
+        return None
+    response = event.get("tool_response") or {}
+    if response.get("status") == "async_launched":
+        with open_run(event.plan, event.top) as context:
+            _bind(context, held.id, response.get("agentId"), background=True)
+        return None
+    with turn(event.plan, event.top) as context:
+        ticket = _bind(context, held.id, response.get("agentId"))
+        _count_tokens(context, event, ticket)
+        if context.run.max_tokens and event.is_orchestrator_of(context.run):
+            loop.count_own_tokens(
+                context, event
+            )  # In the foreground it does not stop until the end.
+        if "turnLimit" not in response:
+            text = "\n".join(part.get("text", "") for part in response.get("content", []))
+            with suppress(MsdError):
+                file_report(context, ticket, response.get("handbackReport", {}).get("text", text))
+        tickets.void(context, ticket, "lost")
+    shortened = response | {"content": [{"type": "text", "text": _receipt(ticket)}]}
+    return _onward(event, context.run, ticket, updatedToolOutput=shortened)
+
+
+def call_failed(event: Event) -> Json | None:
+    if not (held := ticket_of_call(event.read_run(), event.get("tool_use_id"))):
+        return None
+    with turn(event.plan, event.top) as context:
+        ticket = context.run.tickets[held.id]
+        if event.get("is_interrupt"):
+            tickets.void(context, ticket, "interrupted")
+        else:
+            _fail(context, ticket, event.get("error", ""))
+    return _onward(event, context.run, ticket)
+
+
+def api_failed(event: Event) -> None:
+    run, error = event.read_run(), event.get("error", "")
+    if held := event.ticket_in(run):
+        with turn(event.plan, event.top) as context:
+            ticket = _bind(context, held.id, event.agent)
+            _count_tokens(context, event, ticket)
+            _fail(context, ticket, error)
+    elif _USAGE_LIMIT.search(error) and event.is_orchestrator_of(run):
+        with turn(event.plan, event.top) as context:
+            context.pause("usage_limit")
+
+
+def _fail(context: RunContext, ticket: Ticket, error: str) -> None:
+    if _USAGE_LIMIT.search(error) and not ticket.outcome:
+        tickets.void(context, ticket, "limit", one_line(error))
+        context.pause("usage_limit")
+    else:
+        tickets.void(context, ticket, "failed", one_line(error))
+
+
+def prompt_arrived(event: Event) -> Json | None:
+    prompt, run = event.get("prompt", ""), event.read_run()
+    if not (result := _RESULT.match(prompt)):
+        return loop.user_spoke(event, run)
+    held = event.ticket_in(run, result[1] or result[2])
+    if not held:
+        return loop.after_other_task(event, run)
+    with turn(event.plan, event.top) as context:
+        ticket = _bind(context, held.id, result[1] or result[2], delivered=True)
+        _count_tokens(context, event, ticket)
+        if result[1] and not ticket.outcome and (ending := _STATUS.search(prompt)):
+            _ended_without_report(context, ticket, *ending.groups(""))
+    return _onward(event, context.run, ticket)
+
+
+def _ended_without_report(context: RunContext, ticket: Ticket, status: str, summary: str) -> None:
+    if status == "failed":
+        _fail(context, ticket, summary)
+    elif status == "killed":
+        tickets.void(context, ticket, "interrupted")
+        context.pause("by_user")
+    else:
+        tickets.void(context, ticket, "lost")
+
+
+def _onward(event: Event, run: Run, ticket: Ticket, **more: object) -> Json:
+    """A progress line for the user, and for the orchestrator what is due."""
+    others = [t for t in run.open.values() if t.claimed and t.role != "check"]
+    # Foreground calls of one message return together, so the last to finish speaks for all.
+    waiting = event.name != "UserPromptSubmit" and any(not t.background for t in others)
+    if event.is_orchestrator_of(run) and not waiting:
+        more["additionalContext"] = say("prompt.next", due=loop.due_text(run))
+    lines = [actions.progress_line(run, ticket)]
+    # After a usage limit the orchestrator cannot speak, so the way back is given here.
+    if run.state in ("paused", "blocked"):
+        lines.append(loop.stopped_line(run))
+    return {"systemMessage": "\n".join(lines), **event.answer(**more)}

@@ -1,0 +1,152 @@
+"""A phase's record: its summaries and verification, and the three files that follow from them."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from msd_tools.errors import Json
+from msd_tools.plans.planning import summaries
+from msd_tools.plans.planning.phase_folder import SEEN_PLANS, PhaseFolder
+from msd_tools.plans.planning.phases import planning_of
+from msd_tools.plans.planning.project import Phase, Project
+from msd_tools.plans.planning.settings import Settings, load_settings
+from msd_tools.plans.writer import PlanWriter, Progress, StatusUpdate
+from msd_tools.store import frontmatter
+from msd_tools.store.files import edit_text, optional_text, read_text, write_atomic
+from msd_tools.store.lock import locked
+from msd_tools.store.paths import REFERENCES
+
+_ACCEPTED = REFERENCES / "templates" / "planning" / "SUMMARY-accepted.md"
+
+
+class PhaseWriter(PlanWriter):
+    @property
+    def _folder(self) -> Path:
+        return self.plan.top / self.plan.path
+
+    @property
+    def _planning(self) -> Path:
+        return planning_of(self._folder)
+
+    def _phase(self) -> Phase:
+        """Read afresh each time, since agents write in the folder between calls."""
+        return Phase(Project(self._planning), self._folder)
+
+    def _from_top(self, path: Path) -> str:
+        return path.relative_to(self.plan.top).as_posix()
+
+    @cached_property
+    def settings(self) -> Settings:
+        return load_settings(self._planning)
+
+    def goal(self) -> str:
+        phase = self._phase()
+        return phase.entry.goal or phase.name
+
+    def criteria(self) -> dict[str, str]:
+        """What the verifier judges: the roadmap's success criteria and the phase's requirements.
+
+        Where the roadmap gives neither, the plans' own criteria.
+        """
+        phase = self._phase()
+        stated = {f"SC-{n}": text for n, text in enumerate(phase.entry.success_criteria, 1)}
+        stated |= {each: text or each for each, text in phase.requirements.items()}
+        return stated or self._plans_criteria()
+
+    def _plans_criteria(self) -> dict[str, str]:
+        tasks = self.plan.tasks
+        return {f"{task.id}/{key}": text for task in tasks for key, text in task.criteria.items()}
+
+    def branch(self) -> str | None:
+        return self._phase().branch()
+
+    def summary_path(self, task_id: str) -> str:
+        return self._from_top(PhaseFolder(self._folder).summary_path(task_id))
+
+    def has_summary(self, task_id: str) -> bool:
+        return summaries.is_finished(optional_text(self.plan.top / self.summary_path(task_id)))
+
+    def owe(self, task_id: str, checks: Sequence[str]) -> None:
+        path = self.plan.top / self.summary_path(task_id)
+        if path.is_file():
+            edit_text(path, lambda text: summaries.owing(text, checks))
+
+    def owed(self) -> list[str]:
+        """What the summaries leave for a person to check."""
+        checks = []
+        for path in PhaseFolder(self._folder).summaries.values():
+            checks += summaries.owed(text := read_text(path))
+            if admission := summaries.admission(text):
+                checks.append(f"that the work is finished, though {path.name} says {admission}")
+        return checks
+
+    def verification(self) -> str | None:
+        return PhaseFolder(self._folder).verification()
+
+    def written_files(self) -> list[str]:
+        folder = PhaseFolder(self._folder)
+        paths = [self._planning / f"{name}.md" for name in ("STATE", "ROADMAP", "REQUIREMENTS")]
+        paths += [*folder.summaries.values(), folder.document_path("VERIFICATION")]
+        paths.append(self._folder / "deferred-items.md")
+        return [self._from_top(path) for path in paths if path.is_file()]
+
+    def write_statuses(self, marks: Mapping[str, StatusUpdate]) -> None:
+        folder = PhaseFolder(self._folder)
+        marks = {each: mark for each, mark in marks.items() if each in folder.plan_files}
+        self._outdate_verification([i for i, mark in marks.items() if mark.status != "done"])
+        for task_id, mark in marks.items():
+            path, done = folder.summary_path(task_id), mark.status == "done"
+            if path.is_file():
+                edit_text(path, summaries.released if done else summaries.held)
+            elif done:
+                write_atomic(path, read_text(_ACCEPTED).replace("{plan}", task_id))
+        self._follow_files()
+
+    def _outdate_verification(self, reopened: Collection[str] = ()) -> None:
+        """An earlier verification says nothing of a plan that is built, or rebuilt, after it."""
+        folder = PhaseFolder(self._folder)
+        path = folder.document("VERIFICATION")
+        if path is None or not (unseen := {*folder.left, *reopened}):
+            return
+
+        def without_unseen(text: str) -> str:
+            listed = frontmatter.split(text)[0].get(SEEN_PLANS)
+            if listed and unseen.isdisjoint(listed.items):
+                return text
+            kept = [
+                each for each in (listed.items if listed else folder.done) if each not in unseen
+            ]
+            return frontmatter.put(text, SEEN_PLANS, json.dumps(kept, ensure_ascii=False))
+
+        edit_text(path, without_unseen)
+
+    def write_verification(self, status: str, report: Json, human_checks: Sequence[str]) -> None:
+        from msd_tools.plans.planning.verification import render
+
+        phase, truths = self._phase(), self._plans_criteria() | self.criteria()
+        text = render(phase, status, report, human_checks, truths)
+        edit_text(phase.folder.document_path("VERIFICATION"), lambda _: text)
+        self._follow_files()
+
+    def write_progress(self, progress: Progress) -> None:
+        self._outdate_verification()
+        blocked = [each.id for each in progress.outcomes if each.status == "blocked"]
+        self._follow_files(progress.state, unticked=blocked)
+
+    def _follow_files(self, run_state: str = "running", unticked: Collection[str] = ()) -> None:
+        """The roadmap goes after the requirements, which ask it whether the phase was reopened."""
+        from msd_tools.plans.planning import position, ticks
+
+        with locked(self._planning / "STATE.md"):
+            phase = self._phase()
+            changes = {
+                "REQUIREMENTS.md": lambda text: ticks.in_requirements(text, phase),
+                "ROADMAP.md": lambda text: ticks.in_roadmap(text, phase, unticked),
+                "STATE.md": lambda text: position.follow_run(text, phase, run_state),
+            }
+            for name, change in changes.items():
+                if (self._planning / name).is_file():
+                    edit_text(self._planning / name, change)

@@ -1,0 +1,99 @@
+"""The users' own record of a run. Each format overrides what it has a place for.
+
+Every write is safe to repeat, since a resumed run repeats the last ones.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from msd_tools.errors import Json
+from msd_tools.plans.model import Plan, Status
+
+
+@dataclass(frozen=True)
+class StatusUpdate:
+    status: Status
+    blocked_by: str = ""
+    """The dependency that blocks it, if it is not blocked itself."""
+
+
+@dataclass(frozen=True)
+class Memory:
+    """What a task needs in order to go on in a clone that has no journal."""
+
+    rejections: int = 0
+    bases: list[str] = field(default_factory=list)
+    """Commits that the task may have started from, best first."""
+    last_severity: str | None = None
+    summary: str = ""
+    findings: list[Json] = field(default_factory=list)
+    """Open findings, in the gate report's shape plus `gate`: qa, tech_review or checks."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Where one task that this run worked on stands."""
+
+    id: str
+    title: str
+    status: Status
+    model: str
+    created: int
+    modified: int
+    rejections: int
+    verdicts: dict[str, str]
+    """The latest verdict word of each gate that ran."""
+    debt: list[Json]
+    findings: list[Json]
+
+
+@dataclass(frozen=True)
+class Progress:
+    state: str
+    """running, completed, blocked or paused."""
+    done: int
+    total: int
+    outcomes: list[Outcome]
+
+
+class PlanWriter:
+    recordable: frozenset[Status] = frozenset({"pending", "done"})
+    """Statuses that the format has a mark for. Any other is written, and read, as pending."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+
+    def write_statuses(self, marks: Mapping[str, StatusUpdate]) -> None:
+        """Record these tasks' statuses and change no other byte."""
+        raise NotImplementedError
+
+    def write_progress(self, progress: Progress) -> None:
+        """Bring the state file and other summaries in line."""
+
+    def append_log(self, lines: Sequence[str], already_written: int | None = None) -> None:
+        """Add lines to the log.
+
+        `already_written` is `log_size()` from before a write that may have been cut short: lines
+        found past it are not added twice.
+        """
+
+    def log_size(self) -> int:
+        return 0
+
+    def recall(self, task_id: str) -> Memory:
+        """What the files remember of a task."""
+        return Memory()
+
+    def remember(self, task_id: str, memory: Memory | None) -> None:
+        """Write a task's lazy memory, or with None remove it."""
+
+    def opening_rule_candidates(self) -> list[Json]:
+        """Signals that the plan's own documents hold before any agent runs."""
+        return []
+
+    def add_rule_candidates(self, candidates: Sequence[Json]) -> str | None:
+        """Record signals not yet there; each has `signal`, `source`, `evidence`, `context` and
+        maybe `topic` and `rule`. Returns the file's path, or None if the format keeps none."""
+        return None

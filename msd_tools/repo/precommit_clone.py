@@ -1,0 +1,140 @@
+"""A throwaway clone in which the pre-commit hook sees one wave's changes as staged.
+
+In the user's own tree the hook would find nothing staged. A linked worktree would hand it
+`GIT_DIR`, through which a test that runs `git init` rewrites the user's configuration.
+"""
+
+from __future__ import annotations
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from msd_tools.repo.git import Repo, clean_environment
+from msd_tools.repo.trees import commit_tree, compare, copied_index, folders_of
+
+DEPENDENCY_FOLDERS = {
+    *("node_modules", "bower_components", ".yarn", ".pnpm-store", ".venv", "venv", "env", ".tox"),
+    *("__pypackages__", ".pixi", "vendor", ".bundle", "deps", "Pods", ".dart_tool", "bin"),
+}
+MAX_COPIED_BYTES = 1_000_000
+# What ignore rules, attributes and filters need from the git directory.
+_GIT_FILES = ("info/exclude", "info/attributes", "lfs", "git-crypt")
+
+
+@dataclass(frozen=True)
+class WaveCheckout:
+    folder: Path
+    env: dict[str, str]  # the whole environment
+    repo: Repo
+    end: str
+
+    def rewritten(self) -> str | None:
+        """A commit, in the user's repository, of the wave as the hook left it; None if the same."""
+        clone = Repo(self.folder)
+        with copied_index(clone) as scratch:
+            scratch.run("add", "--update")
+            commit = commit_tree(clone, scratch.line("write-tree"), self.end)
+        if not compare(clone, self.end, commit):
+            return None
+        span = f"{commit}\n^{self.end}\n".encode()
+        pack = clone.run("pack-objects", "--revs", "--stdout", stdin=span)
+        self.repo.run("unpack-objects", stdin=pack)
+        return commit
+
+
+def has_pre_commit(repo: Repo) -> bool:
+    return _is_runnable(_hooks_folder(repo) / "pre-commit")
+
+
+@contextmanager
+def wave_checkout(repo: Repo, base: str, end: str) -> Iterator[WaveCheckout]:
+    """A clone with the files of `end`, and the change since `base` staged."""
+    with tempfile.TemporaryDirectory(prefix="msd-", ignore_cleanup_errors=True) as parent:
+        clone = Repo(Path(parent).resolve() / repo.top.name)
+        _clone(repo, clone)
+        clone.run("update-ref", "--no-deref", "HEAD", base)
+        clone.run("read-tree", "--reset", "-u", end)
+        _lend_ignored_files(repo, clone)
+        clone.run("config", "core.hooksPath", str(_install_hooks(repo, clone)))
+        yield WaveCheckout(clone.top, clean_environment(), repo, end)
+
+
+def _clone(repo: Repo, clone: Repo) -> None:
+    common = repo.common_dir()
+    own = clone.top / ".git"
+    repo.run("clone", "--quiet", "--shared", "--no-checkout", "--template=", ".", str(clone.top))
+    # A clone of a shallow repository is not shared, and would lack the snapshots.
+    (own / "objects/info/alternates").write_bytes(os.fsencode(common / "objects"))
+    for name in _GIT_FILES:
+        (own / name).parent.mkdir(exist_ok=True)
+        _lend(common / name, own / name)
+    # The user's settings come first, so that the clone's own, and the hook's writes, override them.
+    defaults = (own / "config").read_bytes()
+    (own / "config").write_bytes(b"")
+    repo.run("config", "--file", str(own / "config"), "include.path", str(common / "config"))
+    with (own / "config").open("ab") as config:
+        config.write(defaults + b"[core]\nsparseCheckout = false\n")
+
+
+def _lend_ignored_files(repo: Repo, clone: Repo) -> None:
+    """Hooks need installed dependencies, submodules, and small local files such as `.env`."""
+    folders = set(repo.submodules())
+    ignored = repo.records("ls-files", "-zoi", "--exclude-standard", "--directory")
+    for path in ignored:
+        name = path.removesuffix("/")
+        if name.rpartition("/")[2] in DEPENDENCY_FOLDERS and (repo.top / name).is_dir():
+            folders.add(name)
+        elif name == path and folders.isdisjoint(folders_of(name)):
+            _lend(repo.top / name, clone.top / name)
+    # Lent entry by entry: ignore rules still see a folder, and removing it spares the user's.
+    for name in sorted(folders):
+        with suppress(OSError):
+            (clone.top / name).mkdir(exist_ok=True)
+            for source in (repo.top / name).iterdir():
+                if source.name != ".git":
+                    _lend(source, clone.top / name / source.name)
+
+
+def _lend(source: Path, target: Path) -> None:
+    """Copy a small file and link to anything else, if the clone has a free place for it."""
+    with suppress(OSError):
+        if os.path.lexists(target) or target.parent.resolve() != target.parent:
+            return
+        is_plain = source.is_file() and not source.is_symlink()
+        if is_plain and source.stat().st_size <= MAX_COPIED_BYTES:
+            shutil.copy2(source, target)
+        elif source.is_file() or source.is_dir():
+            target.symlink_to(source)
+
+
+def _install_hooks(repo: Repo, clone: Repo) -> Path:
+    """Hooks often find the project from their own place, so they run from inside the clone."""
+    hooks = _hooks_folder(repo)
+    if hooks == repo.common_dir() / "hooks":
+        inside = clone.top / ".git/hooks"
+    elif hooks.is_relative_to(repo.top):
+        inside = clone.top / hooks.relative_to(repo.top)
+    else:
+        return hooks
+    if not inside.exists():
+        with suppress(OSError):
+            shutil.copytree(hooks, inside, symlinks=True)
+    return inside if _is_runnable(inside / "pre-commit") else hooks
+
+
+def _hooks_folder(repo: Repo) -> Path:
+    # Asking git for the path would answer with the setting that keeps MSD's own calls hook-free.
+    listing = repo.lookup("config", "-z", "--type=path", "--get-all", "core.hooksPath") or ""
+    *configured, _ = listing.split("\0")[:-1]
+    if configured:
+        return Path(os.path.normpath(repo.top / configured[-1]))
+    return repo.common_dir() / "hooks"
+
+
+def _is_runnable(hook: Path) -> bool:
+    return hook.is_file() and os.access(hook, os.X_OK)

@@ -1,0 +1,1 @@
+"""The facts that each skill starts from, which `msd-tools init` prints."""

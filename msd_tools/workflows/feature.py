@@ -1,0 +1,140 @@
+"""For the skills that write a plan or a card: where each file goes, and what is left to do."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from msd_tools.errors import Json, MsdError
+from msd_tools.plans.agent_spec import state
+from msd_tools.plans.agent_spec.layout import Layout, feature_folder, feature_layouts
+from msd_tools.plans.agent_spec.reader import read
+from msd_tools.plans.graph import natural_key
+from msd_tools.plans.text import folded_words
+from msd_tools.store.config import load_config
+from msd_tools.store.files import is_written, read_text
+from msd_tools.store.paths import REFERENCES, has_git, open_plan, top_or_here
+
+MAX_SLUG = 40
+MAX_LISTED = 50
+
+
+def generate_task_plan(cwd: Path, argument: str | None) -> Json:
+    """`argument` is a feature's name, its folder or a document in it, or a description."""
+    top = top_or_here(cwd)
+    answer = _opening(top)
+    argument = (argument or "").strip()
+    if not argument:
+        waiting = [
+            each for each in feature_layouts(top) if not (each.plan.exists() or each.cards())
+        ]
+        folders = [each.name_of(each.folder) for each in waiting[:MAX_LISTED]]
+        return answer | {"next_step": "describe", "features_without_plan": folders}
+    layout, source = _feature(argument, cwd, top)
+    paths = {key: layout.documents[key] for key in ("prd", "tech_spec", "qa_context", "adr_index")}
+    paths |= {"task_plan": layout.plan, "test_cases": layout.test_cases, "state": layout.state}
+    if source and source.name.lower() == "prd.md":
+        paths["prd"] = source
+    exists = {key: is_written(path) for key, path in paths.items()}
+    tasks = read(layout.plan, top).tasks if exists["task_plan"] else []
+    missing = [task.file for task in tasks if task.file and not is_written(top / task.file)]
+    steps = {
+        "prd": exists["prd"] or exists["tech_spec"] or bool(tasks),
+        "tech_spec": exists["tech_spec"] or bool(tasks),
+        "task_plan": bool(tasks),
+        "task_files": not missing,
+        "approval": _is_approved(layout) or any(task.status != "pending" for task in tasks),
+    }
+    return answer | {
+        "feature": layout.folder.parent.name,
+        "version": layout.folder.name,
+        "folder": layout.name_of(layout.folder),
+        "source": os.path.relpath(source, top) if source else None,
+        "paths": {key: layout.name_of(path) for key, path in paths.items()}
+        | {"tasks_dir": layout.name_of(layout.tasks_folder)},
+        "exists": exists,
+        "task_files": [path.name for path in layout.task_files()[:MAX_LISTED]],
+        "missing_task_files": missing[:MAX_LISTED],
+        "next_step": next((step for step, is_done in steps.items() if not is_done), "run"),
+    }
+
+
+def quick(cwd: Path, argument: str | None) -> Json:
+    """The same sentence always gives the same card, so a second call goes on from it."""
+    top = top_or_here(cwd)
+    answer = _opening(top)
+    if not (argument or "").strip():
+        return answer | {"next_step": "describe"}
+    slug = _slug(argument or "")
+    layout = _new_layout(top, f"quick-{slug}")
+    card = next(iter(layout.cards()), layout.tasks_folder / f"task-01-{slug}.md")
+    status = None
+    if is_written(card):
+        with suppress(MsdError):  # A card that was cut short is written again.
+            status = read(card, top).tasks[0].status
+    if status == "pending" and answer["git"] and open_plan(top) == layout.name_of(card):
+        status = "in_progress"  # The card is not marked until the run's first checks are over.
+    return answer | {
+        "id": "TC-001",
+        "folder": layout.name_of(layout.folder),
+        "card": layout.name_of(card),
+        "exists": is_written(card),
+        "status": status,
+        "next_step": {None: "card", "pending": "approval", "done": "done"}.get(status, "run"),
+    }
+
+
+def _opening(top: Path) -> Json:
+    templates = f"{(REFERENCES / 'templates').as_posix()}/"
+    return {"templates": templates, "top": top.as_posix(), "git": has_git(top)}
+
+
+def _feature(argument: str, cwd: Path, top: Path) -> tuple[Layout, Path | None]:
+    """The feature that is meant, and the document that was named, if any."""
+    name = argument.removeprefix("@").replace("\\", "/")
+    tries = (cwd / name, top / name.lstrip("/"))
+    path = next((each.resolve() for each in tries if os.path.exists(each)), None)
+    source = path if path and path.is_file() else None
+    layouts = sorted(feature_layouts(top), key=lambda each: natural_key(each.name), reverse=True)
+    for layout in layouts:
+        places = (layout.folder.parent, layout.documents["prd"], layout.documents["prd"].parent)
+        if path and (path.is_relative_to(layout.folder) or path in places):
+            return layout, source
+        if name.strip("/") in (layout.name, layout.folder.parent.name):
+            return layout, source
+    if path is None and re.fullmatch(r"\S+/\S*|\S+\.md", name):
+        hint = "Name a feature's folder or its prd.md, or describe the feature in a sentence."
+        raise MsdError("no_plan", f"there is nothing at {name}", hint)
+    if path and path.is_relative_to(top):
+        around = Layout.around(path, top)
+        if around.folder.is_relative_to(top / "docs/prds/features"):
+            return _new_layout(top, around.folder.parent.name, around.folder.name), source
+        known = (around.plan, around.folder / "prd.md", around.folder / "tech_spec.md")
+        if around.folder != top and any(each.exists() for each in known):
+            return around, source
+    return _new_layout(top, _slug(path.stem if path else argument)), source
+
+
+def _new_layout(top: Path, feature: str, version: str = "v1") -> Layout:
+    config = load_config(top)
+    return Layout(top, top / feature_folder(config, feature, version), config)
+
+
+def _slug(text: str) -> str:
+    """A cut slug ends in a hash, so that two sentences which start alike get two folders."""
+    slug = "-".join(folded_words(text))
+    if 0 < len(slug) <= MAX_SLUG:
+        return slug
+    digest = hashlib.sha256((slug or text).encode(errors="replace")).hexdigest()[:6]
+    return f"{slug[:MAX_SLUG].rsplit('-', 1)[0] or 'task'}-{digest}"
+
+
+def _is_approved(layout: Layout) -> bool:
+    with suppress(OSError, MsdError):
+        return (
+            state.value_at(read_text(layout.state), "steps", "task_plan", "status") == "completed"
+        )
+    return False

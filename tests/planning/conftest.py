@@ -1,9 +1,0 @@
-import pytest
-
-from tests.planning.support import fill
-
-
-@pytest.fixture
-def shop(project):
-    """A project whose phase 3 has two plans, the second depending on the first."""
-    return fill(project)
