@@ -86,7 +86,7 @@ def waves(name: str, offset: int, whole: bool) -> None:
     """
     from msd_tools.policy.waves import plan_waves
 
-    found = load_plan(name, Path.cwd(), order_only=True)
+    found = load_plan(name, Path.cwd())
     refuse_errors(errors_in(found))
     left, reasons = plan_waves(found.tasks, _config(found))
     answer = {"levels": levels(found.tasks), "waves": left}

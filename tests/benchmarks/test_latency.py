@@ -7,10 +7,8 @@ from benchmarks.latency import beside_gsd, late_run
 from benchmarks.latency.timing import Cost, Timings
 from benchmarks.table import Table
 from msd_tools.engine.journal import read_run
-from msd_tools.plans.check import check_plan, errors_in
+from msd_tools.plans.check import check_plan
 from msd_tools.plans.load import load_plan
-from msd_tools.policy.waves import plan_waves
-from msd_tools.store.config import Config
 
 
 def test_the_generated_plans_are_sound_and_as_large_as_stated(tmp_path):
@@ -61,18 +59,3 @@ def test_a_late_run_is_played_to_its_end_with_hooks_and_without(tmp_path, monkey
 def test_a_table_is_aligned_markdown():
     table = Table("Sizes", ["File", "Bytes"], [["a.txt", 1234.6]])
     assert str(table) == "### Sizes\n\n| File  | Bytes |\n| ----- | ----- |\n| a.txt | 1,235 |\n"
-
-
-def test_the_quick_reading_of_a_phase_gives_the_same_waves_and_errors(tmp_path):
-    phase = projects.planning_project(tmp_path, 1, 9)
-    odd = {
-        "10": "",
-        "11": "---\nwave: 1\n",
-        "12": "# No frontmatter\n",
-        "13": "---\nwave: 2\n---\n",
-    }
-    for number, text in odd.items():
-        projects.write(tmp_path, f".planning/phases/01-part-1/01-{number}-PLAN.md", text)
-    whole, quick = (load_plan(phase, tmp_path, order_only) for order_only in (False, True))
-    assert plan_waves(quick.tasks, Config()) == plan_waves(whole.tasks, Config())
-    assert errors_in(quick) == errors_in(whole) != []

@@ -6,16 +6,8 @@ from pathlib import Path
 
 from msd_tools.plans.agent_spec.layout import feature_layouts
 from msd_tools.plans.agent_spec.reader import read
-from msd_tools.plans.model import Plan
-from msd_tools.plans.writer import PlanWriter
 
-__all__ = ["books", "discover", "read"]
-
-
-def books(plan: Plan) -> PlanWriter:
-    from msd_tools.plans.agent_spec.writer import SpecWriter
-
-    return SpecWriter(plan)
+__all__ = ["discover", "read"]
 
 
 def discover(top: Path) -> list[str]:

@@ -5,16 +5,10 @@ from __future__ import annotations
 from pathlib import Path
 
 from msd_tools.plans.checklist.reader import read
-from msd_tools.plans.checklist.ticks import ChecklistBooks
-from msd_tools.plans.model import Plan
 
-__all__ = ["books", "discover", "read"]
+__all__ = ["discover", "read"]
 
 _USUAL_PLACES = ("specs/*/tasks.md", "openspec/changes/*/tasks.md", ".kiro/specs/*/tasks.md")
-
-
-def books(plan: Plan) -> ChecklistBooks:
-    return ChecklistBooks(plan)
 
 
 def discover(top: Path) -> list[str]:

@@ -1,4 +1,4 @@
-"""A checklist's books: its own boxes, and nothing else."""
+"""Records a run in a checklist by ticking its boxes, and changes nothing else."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from msd_tools.store.files import BOM, read_exact, write_atomic
 from msd_tools.store.paths import msd_dir
 
 
-class ChecklistBooks(PlanWriter):
+class ChecklistWriter(PlanWriter):
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
         if plan.format == "kiro":
