@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -10,15 +11,15 @@ from pathlib import Path
 from typing import Literal
 
 from msd_tools.errors import MsdError
-from msd_tools.plans.lineage import Ancestors
+from msd_tools.plans.graph import Ancestors
 from msd_tools.plans.model import ABSOLUTE_PATH, AGENT_SPEC_FORMATS, Plan, Problem, Task
 
 
 def check_plan(plan: Plan) -> list[Problem]:
-    """Errors first."""
-    found = [*plan.problems, *errors_in(plan), *_leaving_paths(plan)]
+    """Every problem of the plan, errors first."""
+    found = [*plan.problems, *errors_in(plan), *_paths_outside(plan)]
     try:
-        lineage = Ancestors(plan.tasks)
+        ancestors = Ancestors(plan.tasks)
     except MsdError as cycle:
         if all(problem.code != cycle.code for problem in found):
             message = str(cycle).partition(": ")[2] if cycle.file else str(cycle)
@@ -26,10 +27,10 @@ def check_plan(plan: Plan) -> list[Problem]:
     else:
         # A phase's reader reports shared files by wave.
         if plan.format != "planning":
-            found += _shared_files(lineage)
+            found += _shared_files(ancestors)
         # The other formats do not tell new files from changed ones.
         if plan.format in AGENT_SPEC_FORMATS:
-            found += _absent_files(plan, lineage)
+            found += _absent_files(plan, ancestors)
     if plan.format in AGENT_SPEC_FORMATS:
         from msd_tools.plans.agent_spec.document_problems import document_problems
 
@@ -42,7 +43,7 @@ def errors_in(plan: Plan) -> list[Problem]:
     errors = [problem for problem in plan.problems if problem.severity == "error"]
     # A reader that reports a wrong id knows its place better.
     reported = {problem.code for problem in errors}
-    return errors + [problem for problem in _in_ids(plan) if problem.code not in reported]
+    return errors + [problem for problem in _id_problems(plan) if problem.code not in reported]
 
 
 def refuse_errors(problems: Iterable[Problem]) -> None:
@@ -61,7 +62,7 @@ def _problem(
     return Problem(severity, code, f"{task.id} {message}", remedy, task.file, task.line)
 
 
-def _in_ids(plan: Plan) -> Iterator[Problem]:
+def _id_problems(plan: Plan) -> Iterator[Problem]:
     counts = Counter(task.id for task in plan.tasks)
     for task in plan.tasks:
         if counts[task.id] > 1:
@@ -72,7 +73,7 @@ def _in_ids(plan: Plan) -> Iterator[Problem]:
             yield _problem("error", "unknown_dependency", task, message, "Mend or remove that id.")
 
 
-def _leaving_paths(plan: Plan) -> Iterator[Problem]:
+def _paths_outside(plan: Plan) -> Iterator[Problem]:
     for task in (task for task in plan.tasks if task.status != "done"):
         for path in task.paths:
             real = Path(os.path.realpath(plan.top / plan.project / path.replace("\0", "")))
@@ -88,39 +89,40 @@ def _leaving_paths(plan: Plan) -> Iterator[Problem]:
                 yield _problem("error", "outside_repository", task, message, remedy)
 
 
-def _key(path: str) -> str:
-    return os.path.normpath(path.replace("\\", "/"))
+def _git_path(path: str) -> str:
+    """The path as git spells it, on every system."""
+    return posixpath.normpath(path.replace("\\", "/"))
 
 
-def _shared_files(lineage: Ancestors) -> Iterator[Problem]:
+def _shared_files(ancestors: Ancestors) -> Iterator[Problem]:
     writers: dict[tuple[int | None, str], int] = defaultdict(int)
-    for task in (task for task in lineage.ordered if task.parallel and task.status != "done"):
+    for task in (task for task in ancestors.ordered if task.parallel and task.status != "done"):
         shared = defaultdict(list)
         for path in task.paths:
-            key = task.phase, _key(path).casefold()
-            if rivals := writers[key] & ~(lineage.above[task.id] | lineage.bit[task.id]):
-                shared[lineage.last_of(rivals)].append(path)
-            writers[key] |= lineage.bit[task.id]
+            key = task.phase, _git_path(path).casefold()
+            if rivals := writers[key] & ~ancestors.with_self(task.id):
+                shared[ancestors.last_of(rivals)].append(path)
+            writers[key] |= ancestors.bit[task.id]
         for other, paths in shared.items():
             message = f"and {other} are marked parallel but share {', '.join(paths[:5])}"
             remedy = "They will run one after the other. Give the file to one of them."
             yield _problem("warning", "shared_file", task, message, remedy)
 
 
-def _absent_files(plan: Plan, lineage: Ancestors) -> Iterator[Problem]:
+def _absent_files(plan: Plan, ancestors: Ancestors) -> Iterator[Problem]:
     creators: dict[str, int] = defaultdict(int)
-    for task in lineage.ordered:
+    for task in ancestors.ordered:
         for path in task.paths_create:
-            creators[_key(path)] |= lineage.bit[task.id]
+            creators[_git_path(path)] |= ancestors.bit[task.id]
     for task in (task for task in plan.tasks if task.status == "pending"):
-        earlier = lineage.above[task.id] | lineage.bit[task.id]
+        earlier = ancestors.with_self(task.id)
         for path in task.paths_modify:
-            makers = creators[_key(path)]
+            makers = creators[_git_path(path)]
             is_vague = ABSOLUTE_PATH.match(path) or re.search(r"[*?<{…\0]|\.\.", path)
             if is_vague or makers & earlier or os.path.lexists(plan.top / plan.project / path):
                 continue
             message = f"modifies {path}, which does not exist and which no ancestor creates"
             remedy = "Mend the path, or list it among the files to create."
             if makers:
-                remedy = f"{lineage.last_of(makers)} creates it: add that dependency."
+                remedy = f"{ancestors.last_of(makers)} creates it: add that dependency."
             yield _problem("warning", "absent_file", task, message, remedy)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from graphlib import CycleError, TopologicalSorter
 
 from msd_tools.errors import MsdError
 from msd_tools.plans.model import Task
@@ -13,51 +15,59 @@ Edges = Mapping[str, Sequence[str]]
 
 def natural_key(task_id: str) -> tuple[tuple[int, str], ...]:
     """Sorts T2 before T10, and 1.2 before 1.10."""
-    parts = re.split(r"([0-9]+)", task_id.casefold())
-    numbers = [part.lstrip("0") for part in parts]
-    key = [
-        (len(numbers[at]), numbers[at]) if at % 2 else (0, parts[at]) for at in range(len(parts))
-    ]
+    key = []
+    for index, part in enumerate(re.split(r"([0-9]+)", task_id.casefold())):
+        digits = part.lstrip("0")
+        key.append((len(digits), digits) if index % 2 else (0, part))
     return (*key, (-1, task_id))
 
 
 def levels(tasks: Sequence[Task]) -> list[list[str]]:
     """Ids by their depth in the declared dependencies."""
-    edges = {task.id: task.deps for task in tasks}
-    layers = _layers(edges)
-    if sum(map(len, layers)) < len(edges):
-        raise _cycle_error(tasks, edges)
+    layers = _all_layers(tasks, {task.id: task.deps for task in tasks})
     return [sorted(layer, key=natural_key) for layer in layers]
 
 
 def in_order(tasks: Sequence[Task]) -> list[Task]:
     """The tasks, each after all that it waits for."""
     by_id = {task.id: task for task in tasks}
-    edges = _waits(tasks)
-    ordered = [by_id[task_id] for layer in _layers(edges) for task_id in layer]
-    if len(ordered) < len(edges):
-        raise _cycle_error(tasks, edges)
-    return ordered
+    return [by_id[task_id] for layer in _all_layers(tasks, _waits(tasks)) for task_id in layer]
+
+
+class Ancestors:
+    """All that each task waits for, directly or not.
+
+    Sets of tasks are bit masks, so that 2,000 tasks do not cost 4 million set entries. A cycle
+    raises MsdError; with `allow_cycles`, each task on it is its own ancestor.
+    """
+
+    def __init__(self, tasks: Sequence[Task], allow_cycles: bool = False) -> None:
+        self.ordered = list(tasks) if allow_cycles else in_order(tasks)
+        self.bit = {task.id: 1 << index for index, task in enumerate(self.ordered)}
+        self.above = dict.fromkeys(self.bit, 0)
+        # In dependency order one pass is enough; in any other, each pass reaches one task further.
+        for _ in range(len(tasks) if allow_cycles else 1):
+            for task in self.ordered:
+                for need in task.waits_for:
+                    if need in self.bit:
+                        self.above[task.id] |= self.with_self(need)
+
+    def with_self(self, task_id: str) -> int:
+        """The mask of this task and its ancestors."""
+        return self.above[task_id] | self.bit[task_id]
+
+    def last_of(self, mask: int) -> str:
+        """The id of the task in `mask` that runs last."""
+        return self.ordered[mask.bit_length() - 1].id
+
+    def ids_in(self, mask: int) -> set[str]:
+        return {task_id for task_id, bit in self.bit.items() if bit & mask}
 
 
 def ancestors(tasks: Sequence[Task]) -> dict[str, set[str]]:
-    """All that each task waits for, directly or not. A task on a cycle is its own ancestor."""
-    edges = _waits(tasks)
-    found: dict[str, set[str]] = {}
-    acyclic = [task_id for layer in _layers(edges) for task_id in layer]
-    for task_id in dict.fromkeys([*acyclic, *edges]):
-        seen: set[str] = set()
-        pending = list(edges[task_id])
-        while pending:
-            other = pending.pop()
-            if other in edges and other not in seen:
-                seen.add(other)
-                if other in found:
-                    seen |= found[other]
-                else:
-                    pending.extend(edges[other])
-        found[task_id] = seen
-    return found
+    """`Ancestors` as sets of ids, for plans that are small enough to draw and may have a cycle."""
+    found = Ancestors(tasks, allow_cycles=True)
+    return {task_id: found.ids_in(mask) for task_id, mask in found.above.items()}
 
 
 def find_cycle(tasks: Sequence[Task]) -> list[str] | None:
@@ -71,24 +81,28 @@ def _waits(tasks: Sequence[Task]) -> Edges:
 
 def _layers(edges: Edges) -> list[list[str]]:
     """Ids by depth. Those on a cycle, or behind one, are left out."""
-    missing = dict.fromkeys(edges, 0)
-    dependants: dict[str, list[str]] = {task_id: [] for task_id in edges}
+    # Nodes go in before edges, so that the first layer keeps the plan's order.
+    sorter: TopologicalSorter[str] = TopologicalSorter(dict.fromkeys(edges, ()))
     for task_id, needs in edges.items():
-        for need in needs:
-            if need in edges:
-                missing[task_id] += 1
-                dependants[need].append(task_id)
+        sorter.add(task_id, *(need for need in needs if need in edges))
+    with suppress(CycleError):
+        sorter.prepare()
     layers = []
-    layer = [task_id for task_id, count in missing.items() if not count]
-    while layer:
-        layers.append(layer)
-        layer = []
-        for task_id in layers[-1]:
-            for dependant in dependants[task_id]:
-                missing[dependant] -= 1
-                if not missing[dependant]:
-                    layer.append(dependant)
+    while layer := sorter.get_ready():
+        layers.append(list(layer))
+        sorter.done(*layer)
     return layers
+
+
+def _all_layers(tasks: Sequence[Task], edges: Edges) -> list[list[str]]:
+    """Every id by depth. Raises MsdError if there is a cycle."""
+    layers = _layers(edges)
+    if sum(map(len, layers)) == len(edges):
+        return layers
+    cycle = _cycle(edges) or []
+    first = next(task for task in tasks if task.id == cycle[0])
+    message = f"these tasks wait for each other: {' -> '.join(cycle)}"
+    raise MsdError("cycle", message, "Remove one of these dependencies.", first.file, first.line)
 
 
 def _cycle(edges: Edges) -> list[str] | None:
@@ -101,10 +115,3 @@ def _cycle(edges: Edges) -> list[str] | None:
         walk[task_id] = len(walk)
         task_id = next(need for need in edges[task_id] if need in stuck)
     return [*list(walk)[walk[task_id] :], task_id]
-
-
-def _cycle_error(tasks: Sequence[Task], edges: Edges) -> MsdError:
-    cycle = _cycle(edges) or []
-    first = next(task for task in tasks if task.id == cycle[0])
-    message = f"these tasks wait for each other: {' -> '.join(cycle)}"
-    return MsdError("cycle", message, "Remove one of these dependencies.", first.file, first.line)

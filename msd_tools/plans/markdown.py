@@ -12,9 +12,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from msd_tools.plans.text import fold, plain, unescape_cell
+from msd_tools.store.fences import visible_lines
 
-_FENCE = re.compile(r"\s*(?:[-*+] +)?(`{3,}(?=[^`]*$)|~{3,}(?=[^~]*$))")
-_CODE_OR_COMMENT = re.compile(r"`[^`]*`|<!--")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
 _BULLET = re.compile(r"(\s*)(?:[-*+]|\d{1,9}[.)])\s+(?:\[([ xX])\](?:\s+|$))?(.*)")
 _RULE = re.compile(r"\s*([-*_])(?:\s*\1){2,}\s*")
@@ -81,22 +80,22 @@ class Section:
         return [each for child in self.children for each in (child, *child._below)]
 
     def find(self, pattern: str) -> Section | None:
-        """The shallowest, then first, section under this one whose name starts so."""
+        """The shallowest, then first, section under this one whose name starts with `pattern`."""
         return min(self.find_all(pattern), key=lambda section: section.level, default=None)
 
     def find_all(self, pattern: str) -> list[Section]:
-        starts_so = re.compile(pattern).match
-        return [section for section in self.walk() if starts_so(section.name)]
+        matches = re.compile(pattern).match
+        return [section for section in self.walk() if matches(section.name)]
 
     def lines(self) -> Iterator[tuple[int, str]]:
         return enumerate(self.visible[self.line : self.end], self.line + 1)
 
     def prose(self) -> list[str]:
-        """The lines that say something."""
+        """Its lines, without blank ones and horizontal rules."""
         return [t.strip() for _, t in self.lines() if t.strip() and not _RULE.fullmatch(t)]
 
     def tables(self) -> list[Table]:
-        """A row that a blank line or a note has cut off still belongs to the table above it."""
+        """Its tables. A row cut off by a blank line or a note belongs to the table above."""
         tables: list[Table] = []
         is_open, last = False, 0
         for line, text in self.lines():
@@ -139,7 +138,7 @@ class Outline(Section):
     """A whole document. `text` has `\\n` line ends."""
 
     def __init__(self, text: str) -> None:
-        visible, self.unclosed = _visible_lines(text)
+        visible, self.unclosed = visible_lines(text.replace("\xa0", " "))
         """The line of a fence or comment that never ends, and so hides the rest."""
         super().__init__("", 0, 0, visible)
         above: list[Section] = [self]
@@ -157,7 +156,7 @@ def _ticked(box: str | None) -> bool | None:
 
 
 def _is_delimiter(text: str) -> bool:
-    """`| - | - |` is a row of empty cells, but `|-|-|` is a delimiter."""
+    """Whether this is the line under a header: `|-|-|` is, `| - | - |` is a row of dashes."""
     return "|" in text and bool(_DELIMITER.fullmatch(text) and re.search(r"--|:-|-:|\|-", text))
 
 
@@ -171,36 +170,3 @@ def _row(line: int, text: str, pipes: re.Pattern[str] = _PIPE) -> Row:
         elif before >= 0 and end < len(text):
             spans.append((min(before + 2, end),) * 2)
     return Row(line, [unescape_cell(text[start:end]) for start, end in spans], spans)
-
-
-def _visible_lines(text: str) -> tuple[list[str], int | None]:
-    """Comments become spaces, so that what is left of a line keeps its columns."""
-    lines = text.replace("\xa0", " ").split("\n")
-    fence, in_comment, opened = "", False, 0
-    for index, line in enumerate(lines):
-        if fence:
-            if line.strip().startswith(fence) and not line.strip().strip(fence[0]):
-                fence = ""
-            lines[index] = ""
-        elif not in_comment and ("```" in line or "~~~" in line) and (mark := _FENCE.match(line)):
-            fence, opened, lines[index] = mark[1], index + 1, ""
-        elif in_comment or "<!--" in line:
-            opened = opened if in_comment else index + 1
-            lines[index], in_comment = _without_comments(line, in_comment)
-    return lines, opened if fence or in_comment else None
-
-
-def _without_comments(line: str, in_comment: bool) -> tuple[str, bool]:
-    kept, at = [], 0
-    while at < len(line):
-        if in_comment:
-            close = line.find("-->", at)
-            end, in_comment = (len(line), True) if close < 0 else (close + 3, False)
-            kept.append(" " * (end - at))
-        else:
-            marks = _CODE_OR_COMMENT.finditer(line, at)
-            end = next((mark.start() for mark in marks if mark[0] == "<!--"), len(line))
-            in_comment = end < len(line)
-            kept.append(line[at:end])
-        at = end
-    return "".join(kept), in_comment

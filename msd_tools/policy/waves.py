@@ -8,8 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from msd_tools.plans.graph import in_order, natural_key
-from msd_tools.plans.lineage import Ancestors
+from msd_tools.plans.graph import Ancestors, in_order, natural_key
 from msd_tools.plans.model import Task
 from msd_tools.policy.footprint import Footprint, footprint
 from msd_tools.store.config import Config

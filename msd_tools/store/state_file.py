@@ -9,6 +9,7 @@ from pathlib import Path
 
 from msd_tools.errors import MsdError
 from msd_tools.store import frontmatter
+from msd_tools.store.fences import visible_lines
 from msd_tools.store.files import edit_text
 from msd_tools.store.lock import locked
 
@@ -48,17 +49,9 @@ def _out_of_cell(text: str) -> str:
 
 def prose_lines(text: str, start: int = 0) -> Iterator[tuple[int, str]]:
     """Each line from `start` on with its offset, except in code fences and comments."""
-    closer = ""
-    for line in text[start:].split("\n"):
-        content = line.lstrip()
-        if closer:
-            closed = closer in line if closer == "-->" else content.startswith(closer)
-            closer = "" if closed else closer
-        elif content.startswith(("```", "~~~")) and content[:3] not in content.lstrip("`~"):
-            closer = content[: len(content) - len(content.lstrip(content[0]))]
-        elif content.startswith("<!--"):
-            closer = "" if "-->" in line else "-->"
-        else:
+    body = text[start:]
+    for line, visible in zip(body.split("\n"), visible_lines(body, lenient=True)[0], strict=True):
+        if visible == line:
             yield start, line
         start += len(line) + 1
 

@@ -9,8 +9,7 @@ from dataclasses import replace
 from msd_tools.errors import MsdError
 from msd_tools.plans.agent_spec.declaration import CONSUMED, Declaration
 from msd_tools.plans.agent_spec.ids import KnownIds
-from msd_tools.plans.graph import find_cycle
-from msd_tools.plans.lineage import Ancestors
+from msd_tools.plans.graph import Ancestors, find_cycle
 from msd_tools.plans.model import Task
 
 
@@ -19,15 +18,17 @@ def order_by_symbols(
 ) -> list[Task]:
     """Fill `after`, leaving out any edge that would close a cycle."""
     try:
-        lineage = Ancestors(tasks)
+        ancestors = Ancestors(tasks)
     except MsdError:  # `check_plan` reports the cycle.
         return list(tasks)
     creators: dict[str, int] = defaultdict(int)
     for task in tasks:
         for symbol in task.symbols_created:
-            creators[symbol] |= lineage.bit[task.id]
+            creators[symbol] |= ancestors.bit[task.id]
     wanted = {
-        task.id: _undeclared(task, known.origins(declared.file.value(CONSUMED)), creators, lineage)
+        task.id: _undeclared(
+            task, known.origins(declared.file.value(CONSUMED)), creators, ancestors
+        )
         for task, declared in zip(tasks, declarations, strict=True)
     }
     # Searching for a way back is slow, and needless unless all the edges together make a cycle.
@@ -48,16 +49,16 @@ def order_by_symbols(
 
 
 def _undeclared(
-    task: Task, origins: list[str], creators: Mapping[str, int], lineage: Ancestors
+    task: Task, origins: list[str], creators: Mapping[str, int], ancestors: Ancestors
 ) -> dict[str, str]:
     """The tasks that it takes a symbol from without descending from them, and what it takes."""
-    earlier = lineage.above[task.id] | lineage.bit[task.id]
-    sources = {each: "a symbol" for each in origins if not lineage.bit.get(each, 0) & earlier}
-    named = sum(lineage.bit.get(each, 0) for each in origins)
+    earlier = ancestors.with_self(task.id)
+    sources = {each: "a symbol" for each in origins if not ancestors.bit.get(each, 0) & earlier}
+    named = sum(ancestors.bit.get(each, 0) for each in origins)
     for symbol in task.symbols_consumed:
         makers = creators.get(symbol, 0)
         if makers and not makers & earlier:
-            sources[lineage.last_of(makers & named or makers)] = f"`{symbol}`"
+            sources[ancestors.last_of(makers & named or makers)] = f"`{symbol}`"
     return sources
 
 

@@ -30,7 +30,11 @@ def _is_mid_line(text: str, at: int) -> bool:
 
 
 def _fenced_spans(text: str) -> list[tuple[int, int]]:
-    """A fence that names a language always opens, since plans nest examples without more ticks."""
+    """Where the code examples start and end.
+
+    These are not Markdown's fences (`store.fences`): one may share its line with a tag, one that
+    names a language always opens, since plans nest examples, and one left open hides nothing.
+    """
     spans = []
     opened: list[int] = []
     for fence in _FENCE.finditer(text):
