@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import json
-import re
 import reprlib
 from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -16,11 +16,6 @@ if TYPE_CHECKING:
     from jsonschema import ValidationError
 
 TYPE_NAMES = {str: "string", bool: "boolean", int: "integer", list: "array", dict: "object"}
-_PLAIN_KEYWORDS = {
-    *("$schema", "$defs", "$ref", "title", "default", "x-also", "type", "enum", "pattern"),
-    *("minimum", "items", "minItems", "required", "properties", "propertyNames"),
-    "additionalProperties",
-}
 _KINDS = {
     "array": "a list",
     "boolean": "true or false",
@@ -35,7 +30,7 @@ Keys = Sequence[str | int]
 
 class Fault(NamedTuple):
     keys: Keys
-    """The way to the wrong value."""
+    """The keys and indexes that lead to the wrong value."""
     problem: str
 
     def __str__(self) -> str:
@@ -49,76 +44,58 @@ def load_schema(name: str) -> Json:
     return schema
 
 
+def faults(schema: Json, data: Any) -> list[Fault]:
+    """Every way in which `data` breaks `schema`."""
+    from jsonschema import Draft202012Validator  # Slow to import, and most calls validate nothing.
+
+    found = []
+    for error in Draft202012Validator(schema).iter_errors(data):
+        found += _in_words(error)
+    # Each missing key has an error of its own, from which all of them are listed.
+    return list({str(fault): fault for fault in found}.values())
+
+
 def first_fault(schema: Json, data: Any) -> Fault | None:
-    # Importing jsonschema would double the time of a hook, so sound data gets by without it.
-    if plainly_fits(schema, data, schema.get("$defs", {})):
-        return None
-    from jsonschema import Draft202012Validator
-
-    error = next(Draft202012Validator(schema).iter_errors(data), None)
-    return _in_words(error) if error else None
-
-
-def plainly_fits(schema: Json | bool, value: Any, defs: Json) -> bool:
-    """True only if it is valid. Anything doubtful, an unknown keyword too, is jsonschema's call."""
-    if isinstance(schema, bool):
-        return schema
-    kind = TYPE_NAMES.get(type(value))
-    if kind is None or not schema.keys() <= _PLAIN_KEYWORDS:
-        return False
-    if "$ref" in schema and not plainly_fits(defs[schema["$ref"].split("/")[-1]], value, defs):
-        return False
-    if kind not in _listed(schema.get("type", kind)) or value not in schema.get("enum", [value]):
-        return False
-    if kind == "string":
-        return bool(re.search(schema.get("pattern", ""), value))
-    if kind == "array":
-        fitting = (plainly_fits(schema.get("items", True), item, defs) for item in value)
-        return len(value) >= schema.get("minItems", 0) and all(fitting)
-    if kind == "object":
-        known, others = schema.get("properties", {}), schema.get("additionalProperties", True)
-        return value.keys() >= set(schema.get("required", [])) and all(
-            plainly_fits(schema.get("propertyNames", True), key, defs)
-            and plainly_fits(known.get(key, others), each, defs)
-            for key, each in value.items()
-        )
-    return bool(value >= schema.get("minimum", value))
+    return next(iter(faults(schema, data)), None)
 
 
 def nearest(word: object, choices: Iterable[object]) -> str:
     """The end of a sentence about a wrong `word`: what was probably meant, or all that fits."""
-    from difflib import get_close_matches
-
     names = [str(choice) for choice in choices]
     close = get_close_matches(str(word)[:100].lower(), names, 1)
     return f"did you mean {close[0]}?" if close else f"use one of: {', '.join(names)}"
 
 
-def _in_words(error: ValidationError) -> Fault:
+def _in_words(error: ValidationError) -> list[Fault]:
     keys = list(error.absolute_path)
     value: Any = error.instance
     wanted: Any = error.validator_value
     schema: Any = error.schema
-    if "propertyNames" in error.absolute_schema_path:
-        return Fault([*keys, str(value)], f"is not a known key; {nearest(value, wanted)}")
+    if "propertyNames" in error.absolute_schema_path and error.validator == "enum":
+        return [_unknown_key(keys, value, wanted)]
+    if error.validator == "additionalProperties":
+        known = schema.get("properties", {})
+        return [_unknown_key(keys, key, known) for key in value if key not in known]
+    if error.validator == "required":
+        return [Fault([*keys, key], "is missing") for key in wanted if key not in value]
+    return [Fault(keys, _problem(error))]
+
+
+def _unknown_key(keys: Keys, key: object, known: Iterable[object]) -> Fault:
+    return Fault([*keys, str(key)], f"is not a known key; {nearest(key, known)}")
+
+
+def _problem(error: ValidationError) -> str:
+    wanted: Any = error.validator_value
     match str(error.validator):
-        case "additionalProperties":
-            key = next(key for key in value if key not in schema["properties"])
-            advice = nearest(key, schema["properties"])
-            return Fault([*keys, str(key)], f"is not a known key; {advice}")
-        case "required":
-            return Fault([*keys, next(key for key in wanted if key not in value)], "is missing")
         case "enum":
-            return Fault(keys, f"cannot be {reprlib.repr(value)}; {nearest(value, wanted)}")
+            return f"cannot be {reprlib.repr(error.instance)}; {nearest(error.instance, wanted)}"
         case "type":
-            kinds = " or ".join(map(_KINDS.__getitem__, _listed(wanted)))
-            return Fault(keys, f"must be {kinds}, not {reprlib.repr(value)}")
+            kinds = [wanted] if isinstance(wanted, str) else wanted
+            names = " or ".join(_KINDS.get(kind, kind) for kind in kinds)
+            return f"must be {names}, not {reprlib.repr(error.instance)}"
         case "minimum":
-            return Fault(keys, f"must be {wanted} or more")
+            return f"must be {wanted} or more"
         case "pattern" | "minItems":
-            return Fault(keys, "must not be empty")
-    return Fault(keys, f"is wrong: {error.message}")
-
-
-def _listed(kinds: str | list[str]) -> list[str]:
-    return [kinds] if isinstance(kinds, str) else kinds
+            return "must not be empty"
+    return f"is wrong: {error.message}"

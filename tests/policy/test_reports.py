@@ -1,17 +1,10 @@
 import json
-import subprocess
-import sys
 import time
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from jsonschema import Draft202012Validator
 
 from msd_tools.errors import MsdError
 from msd_tools.policy.reports import parse_report
-from msd_tools.store.schemas import load_schema, plainly_fits
-from tests.support import ROOT
 
 FINDING = {"severity": "high", "category": "logic", "file": "a.py", "problem": "P {x}", "fix": "F"}
 GATE = json.dumps({"findings": [FINDING]})
@@ -82,41 +75,3 @@ def test_a_report_full_of_braces_is_read_quickly():
     started = time.process_time()
     assert parse_report("executor", "Code: " + "{a " * 300_000)["status"] == "done"
     assert time.process_time() - started < 2
-
-
-def test_a_sound_report_needs_no_heavy_library():
-    code = (
-        "import sys; from msd_tools.policy.reports import parse_report;"
-        f"parse_report('qa', {GATE!r}); print({{'jsonschema', 'yaml', 'click'}} & {{*sys.modules}})"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b"set()"
-
-
-def near(schema, defs):
-    """Values that mostly have the schema's shape, and now and then do not."""
-    schema = defs[schema["$ref"].split("/")[-1]] if "$ref" in schema else schema
-    shaped = [st.sampled_from([None, True, 0, 2, 1.5, "", " ", "x", [], {}, {"x": 1}])]
-    if "enum" in schema:
-        shaped.append(st.sampled_from(schema["enum"]))
-    if "items" in schema:
-        shaped.append(st.lists(near(schema["items"], defs), max_size=2))
-    names = schema.get("propertyNames", {}).get("enum", [])
-    known = dict.fromkeys(names, schema.get("additionalProperties")) | schema.get("properties", {})
-    if known:
-        pairs = [st.tuples(st.just(key), near(each, defs)) for key, each in known.items()]
-        needed = {key: near(known[key], defs) for key in schema.get("required", [])}
-        both = st.tuples(st.fixed_dictionaries(needed), st.lists(st.one_of(pairs), max_size=2))
-        shaped += [both.map(lambda each: each[0] | dict(each[1]))] * 4
-    return st.sampled_from(shaped).flatmap(lambda strategy: strategy)
-
-
-@pytest.mark.parametrize("name", ["gate", "executor", "config"])
-def test_the_quick_check_agrees_with_jsonschema(name):
-    schema = load_schema(name)
-    defs = schema.get("$defs", {})
-
-    @given(near(schema, defs))
-    def agrees(value):
-        assert plainly_fits(schema, value, defs) == Draft202012Validator(schema).is_valid(value)
-
-    agrees()
