@@ -13,6 +13,7 @@ from pathlib import Path
 
 from msd_tools.errors import Json
 from msd_tools.store.files import write_atomic
+from msd_tools.store.lock import is_alive as is_alive
 from msd_tools.store.paths import msd_dir
 
 
@@ -35,11 +36,3 @@ def register(top: Path, session: str, client: int) -> None:
     live = {name: each for name, each in known(top).items() if is_alive(each["client"])}
     live[session] = {"client": client, "since": time.time()}
     write_atomic(msd_dir(top) / "sessions.json", json.dumps(live))
-
-
-def is_alive(pid: int) -> bool:
-    try:
-        os.kill(pid, 0)
-    except OSError:
-        return False
-    return True

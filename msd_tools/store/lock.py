@@ -6,7 +6,6 @@ with its holder. Only the one who has it may judge a lock file abandoned.
 
 from __future__ import annotations
 
-import fcntl
 import os
 import time
 from collections.abc import Iterator
@@ -25,15 +24,18 @@ LIVE_PID_SECONDS = 60
 @contextmanager
 def locked(path: Path, wait: float = WAIT_SECONDS) -> Iterator[None]:
     """Be the only writer of `path`, or fail with `locked` after `wait` seconds."""
+    from filelock import lock_descriptor  # Slow to import, and readers take no lock.
+
     lock = path.with_name(f"{path.name}.lock")
     receipt = path.with_name(f".{path.name}.lock.msd")
     deadline = time.monotonic() + wait
     # Locking the folder itself leaves no file behind.
     folder = os.open(path.parent, os.O_RDONLY)
     try:
-        while not (_guard(folder) and _take(lock, receipt)):
+        while not (lock_descriptor(folder, blocking=False) and _take(lock, receipt)):
             if time.monotonic() > deadline:
-                raise _busy(lock)
+                hint = "Nothing was written. Run the command again once that process has finished."
+                raise MsdError("locked", "is held by another running process", hint, str(lock))
             time.sleep(POLL_SECONDS)
         mine = _identity(lock)
         try:
@@ -47,26 +49,17 @@ def locked(path: Path, wait: float = WAIT_SECONDS) -> Iterator[None]:
         os.close(folder)
 
 
-def _guard(folder: int) -> bool:
-    try:
-        fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True
+def is_alive(pid: int) -> bool:
+    """Whether a process with this id exists, whoever owns it."""
+    from psutil import pid_exists  # Slow to import, and seldom needed.
+
+    return pid_exists(pid)
 
 
 def _take(lock: Path, receipt: Path) -> bool:
+    """Create the lock file, in place of an abandoned one. False if another process holds it."""
     if _is_abandoned(lock, receipt):
         lock.unlink(missing_ok=True)
-    return _create(lock)
-
-
-def _busy(lock: Path) -> MsdError:
-    hint = "Nothing was written. Run the command again once that process has finished."
-    return MsdError("locked", "is held by another running process", hint, str(lock))
-
-
-def _create(lock: Path) -> bool:
     try:
         with lock.open("x") as stream:
             stream.write(str(os.getpid()))
@@ -90,17 +83,10 @@ def _is_abandoned(lock: Path, receipt: Path) -> bool:
     except FileNotFoundError:
         return False
     if receipt.exists() and receipt.read_text() == seen:
-        return True  # MSD made it, and its maker no longer has the guard.
+        return True  # MSD made it, and its maker no longer has the operating-system lock.
     if content.isdigit() and len(content) < 10 and int(content):
-        stale = age > LIVE_PID_SECONDS or not _is_running(int(content))
+        pid = int(content)
+        stale = age > LIVE_PID_SECONDS or pid == os.getpid() or not is_alive(pid)
     else:
         stale = age > OWNERLESS_SECONDS
     return stale and _identity(lock) == seen
-
-
-def _is_running(pid: int) -> bool:
-    try:
-        os.kill(pid, 0)
-    except OSError as error:
-        return isinstance(error, PermissionError)
-    return pid != os.getpid()
