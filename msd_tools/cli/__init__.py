@@ -9,7 +9,10 @@ import sys
 import click
 
 from msd_tools.errors import Json, MsdError
+from msd_tools.store.crash import CRASH_EXIT_CODE, log_crash
+from msd_tools.store.paths import PLUGIN_ROOT
 
+VERSION = json.loads((PLUGIN_ROOT / ".claude-plugin/plugin.json").read_bytes())["version"]
 COMMANDS = {
     "clean": "undo:clean",
     "demo": "demo:demo",
@@ -43,22 +46,8 @@ class LazyGroup(click.Group):
         return command
 
 
-def _print_version(context: click.Context, option: click.Parameter, wanted: bool) -> None:
-    if wanted:
-        from msd_tools.store.paths import PLUGIN_ROOT
-
-        click.echo(json.loads((PLUGIN_ROOT / ".claude-plugin/plugin.json").read_bytes())["version"])
-        context.exit()
-
-
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
-@click.option(
-    "--version",
-    is_flag=True,
-    expose_value=False,
-    callback=_print_version,
-    help="Print it and exit.",
-)
+@click.version_option(VERSION, message="%(version)s", help="Print it and exit.")
 def cli() -> None:
     """Exact answers for MSD's skills, and views of a run for you.
 
@@ -75,8 +64,8 @@ def emit(answer: Json) -> None:
     click.echo(json.dumps(answer, ensure_ascii=False).encode(errors="backslashreplace"))
 
 
-def _complain(error: MsdError) -> None:
-    """Programs get JSON, and a person at a terminal gets sentences."""
+def _print_error(error: MsdError) -> None:
+    """Print an error: JSON for a program, sentences for a person at a terminal."""
     if not sys.stdout.isatty():
         emit(error.as_json())
         return
@@ -87,7 +76,7 @@ def _complain(error: MsdError) -> None:
 
 
 def invoke(command: click.Command, name: str, arguments: list[str] | None = None) -> None:
-    """Run a command, turning every expected failure into a message and a hint."""
+    """Run a command, turning every failure into a message and an exit code."""
     try:
         sys.exit(command.main(arguments, prog_name=name, standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as usage:
@@ -95,15 +84,18 @@ def invoke(command: click.Command, name: str, arguments: list[str] | None = None
         sys.exit(2)
     except click.UsageError as error:
         path = error.ctx.command_path if error.ctx else name
-        _complain(MsdError("usage", error.format_message(), f"See `{path} --help`."))
+        _print_error(MsdError("usage", error.format_message(), f"See `{path} --help`."))
         sys.exit(2)
     except click.Abort:
         sys.exit(130)
     except MsdError as error:
-        _complain(error)
+        _print_error(error)
     except OSError as error:
         hint = "Mend that and run the same command again; nothing was lost."
-        _complain(MsdError("os_error", str(error), hint))
+        _print_error(MsdError("os_error", str(error), hint))
+    except Exception as error:
+        _print_error(log_crash(error))
+        sys.exit(CRASH_EXIT_CODE)
     sys.exit(1)
 
 

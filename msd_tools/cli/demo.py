@@ -10,6 +10,11 @@ from pathlib import Path
 
 import click
 
+from msd_tools.demo import example
+from msd_tools.demo.model import ScriptedModel
+from msd_tools.demo.rig import Rig
+from msd_tools.plans.load import load_plan
+from msd_tools.setup import headless
 from msd_tools.store.paths import PLUGIN_ROOT
 
 _LIVE_RULES = ("Bash(msd-check *)", "Bash(python3 -m unittest*)", "Bash(python3 -m tab *)")
@@ -34,12 +39,6 @@ def demo(folder: Path | None, live: bool) -> int:
     Example:
       msd-tools demo
     """
-    from msd_tools.demo import example
-    from msd_tools.demo.model import ScriptedModel
-    from msd_tools.demo.rig import Rig
-    from msd_tools.plans.load import load_plan
-    from msd_tools.setup import headless
-
     top = (folder or Path(tempfile.mkdtemp(prefix="msd-demo-"))).resolve()
     example.copy_example(top)
     click.echo(f"{_LIVE if live else _SCRIPTED}\n\nProject: {top}\n\n> {example.COMMAND}\n")

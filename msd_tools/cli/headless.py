@@ -9,6 +9,9 @@ from pathlib import Path
 import click
 
 from msd_tools.cli import emit
+from msd_tools.engine.context import require_git
+from msd_tools.plans.load import load_plan
+from msd_tools.setup import headless
 
 _MODES = ("acceptEdits", "auto", "bypassPermissions", "dontAsk")
 
@@ -45,15 +48,12 @@ def exec_plan(
     Example:
       msd-tools exec docs/plan --permission-mode acceptEdits --allow 'Bash(msd-check *)'
     """
-    from msd_tools.engine.context import require_git
-    from msd_tools.plans.load import load_plan
-    from msd_tools.setup import headless
-
     found = load_plan(plan, Path.cwd())
     require_git(found.top)
     words = ["/msd:msd-run", found.path, "--yes", *(["--gates"] if gates else [])]
     for name, value in run_options.items():
-        words += [] if value is None else [f"--{name.replace('_', '-')}", str(value)]
+        if value is not None:
+            words += [f"--{name.replace('_', '-')}", str(value)]
     flags = [f"--permission-mode={permission_mode}", *(f"--allowedTools={r}" for r in allow)]
     earlier_events = headless.count_events(found)
     client = headless.start_client(shlex.join(words), found.top, [*flags, *client_flags])

@@ -8,6 +8,8 @@ from pathlib import Path
 import click
 
 from msd_tools.cli import emit
+from msd_tools.setup.client import register
+from msd_tools.setup.doctor import examine
 
 _COLOURS = {"ok": "green", "warning": "yellow", "error": "red"}
 
@@ -27,8 +29,6 @@ def install(scope: str) -> None:
     Example:
       msd-tools install
     """
-    from msd_tools.setup.client import register
-
     click.echo(register(scope).strip())
     click.echo("Restart Claude Code, then type /msd:msd-status.")
 
@@ -42,8 +42,6 @@ def doctor(as_json: bool) -> int:
     Example:
       msd-tools doctor
     """
-    from msd_tools.setup.doctor import examine
-
     findings = examine(Path.cwd())
     if as_json:
         emit({name: asdict(finding) for name, finding in findings.items()})

@@ -2,41 +2,77 @@
 
 from __future__ import annotations
 
-import importlib
 import json
 import sys
 
 from msd_tools.errors import Json, MsdError
 from msd_tools.hooks.event import Event
 
-_WHILE_A_RUN_IS_OPEN = {
-    "PreToolUse Agent": "dispatch:expand_ticket",
-    "PreToolUse SubagentHandback": "results:hand_back",
-    "PreToolUse": "guards:guard",
-    "SubagentStop": "results:agent_stopped",
-    "PostToolUse Agent": "results:call_returned",
-    "PostToolUseFailure Agent": "results:call_failed",
-    "StopFailure": "results:api_failed",
-    "UserPromptSubmit": "results:prompt_arrived",
-    "PostToolUse AskUserQuestion": "loop:user_answered",
-    "Stop": "loop:orchestrator_stopped",
-    "SessionStart": "loop:session_started",
+# The types that the handlers rely on. Any field may also be absent or null.
+_FIELDS = {
+    str: ("hook_event_name", "cwd", "prompt", "last_assistant_message", "command", "file_path"),
+    dict: ("tool_input",),
+    list: ("background_tasks",),
 }
-_ALWAYS = {"typed": "slash_command:command_typed", "approve": "approval:approve"}
 
 
-def respond(name: str, payload: Json) -> Json | None:
+def respond(hook: str, payload: Json) -> Json | None:
+    """Pass an event to its handler, importing only that one: hooks run on every tool call."""
+    _validate(payload)
     event = Event(payload)
-    handler = _ALWAYS.get(name)
-    if name == "open" and event.plan:
-        with_tool = f"{event.name} {event.get('tool_name')}"
-        handler = _WHILE_A_RUN_IS_OPEN.get(with_tool) or _WHILE_A_RUN_IS_OPEN.get(event.name)
-    if handler is None:
+    if hook == "typed":
+        from msd_tools.hooks.slash_command import command_typed
+
+        return command_typed(event)
+    if hook == "approve":
+        from msd_tools.hooks.approval import approve
+
+        return approve(event)
+    if hook != "open" or not event.plan:
         return None
-    module, function = handler.split(":")
-    handle = getattr(importlib.import_module(f"msd_tools.hooks.{module}"), function)
-    answer: Json | None = handle(event)
-    return answer
+    if event.name == "PreToolUse" and event.get("tool_name") not in ("Agent", "SubagentHandback"):
+        from msd_tools.hooks.guards import guard
+
+        return guard(event)
+    return _move_run(event)
+
+
+def _move_run(event: Event) -> Json | None:
+    from msd_tools.hooks import dispatch, loop, results
+
+    match event.name, event.get("tool_name"):
+        case "PreToolUse", "Agent":
+            return dispatch.expand_ticket(event)
+        case "PreToolUse", "SubagentHandback":
+            return results.hand_back(event)
+        case "PostToolUse", "Agent":
+            return results.call_returned(event)
+        case "PostToolUse", "AskUserQuestion":
+            loop.user_answered(event)
+        case "PostToolUseFailure", "Agent":
+            return results.call_failed(event)
+        case "SubagentStop", _:
+            return results.agent_stopped(event)
+        case "StopFailure", _:
+            results.api_failed(event)
+        case "UserPromptSubmit", _:
+            return results.prompt_arrived(event)
+        case "Stop", _:
+            return loop.orchestrator_stopped(event)
+        case "SessionStart", _:
+            return loop.session_started(event)
+    return None
+
+
+def _validate(fields: Json) -> None:
+    for kind, names in _FIELDS.items():
+        for name in names:
+            if not isinstance(fields.get(name), (kind, type(None))):
+                raise MsdError("bad_event", f"a hook skipped an event: {name} has the wrong type")
+    if "\0" in (fields.get("file_path") or ""):
+        raise MsdError("bad_event", "a hook skipped an event: file_path is not a path")
+    if tool_input := fields.get("tool_input"):
+        _validate(tool_input)
 
 
 def main() -> None:
@@ -52,8 +88,10 @@ def main() -> None:
         # The next msd-tools call meets the same cause, and tells the orchestrator.
         answer = {"systemMessage": f"MSD: {error}"}
     except Exception as error:
-        # Events are the client's to reshape, and a run can go on without its hooks.
-        answer = {"systemMessage": f"MSD: a hook skipped an event: {error!r:.200}"}
+        from msd_tools.store.crash import log_crash
+
+        # Exit with 0 all the same: a run can go on without its hooks.
+        answer = {"systemMessage": str(log_crash(error))}
     if answer:
         print(json.dumps(answer))
 

@@ -23,11 +23,7 @@ if __name__ == "__main__":
     run_path(str(Path(__file__).with_name("start.py")))["load_package"]()
 
 from msd_tools.errors import MsdError
-from msd_tools.store.paths import PLUGIN_ROOT
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "msd"
+from msd_tools.store.paths import PLUGIN_ROOT, cache_folder
 
 
 def ensure(*groups: str) -> Path:
@@ -42,7 +38,7 @@ def ensure(*groups: str) -> Path:
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with folder.with_suffix(".lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+            fcntl.flock(lock, fcntl.LOCK_EX)  # filelock is not installed yet.
             if not (ready.exists() and python.exists()):
                 print(f"MSD: installing pinned packages in {folder}, once.", file=sys.stderr)
                 _build(folder, files)

@@ -1,4 +1,4 @@
-"""What stands between the user and a run, and how to mend it."""
+"""Checks of the user's setup, each with a remedy."""
 
 from __future__ import annotations
 
@@ -56,17 +56,17 @@ def _attempt(check: Callable[[], Finding]) -> Finding:
 
 
 def _python() -> Finding:
-    """Starts MSD as hooks do, which also builds the environment that they need."""
+    """Start MSD as hooks do, which also builds the environment that they need."""
     if not os.access(_LAUNCHER, os.X_OK):
         remedy = f"Run: chmod +x {shlex.quote(str(_LAUNCHER.parent))}/*"
         return Finding("error", f"{_LAUNCHER} is not executable", remedy)
     started = subprocess.run([_LAUNCHER, "init", "--help"], capture_output=True, encoding="utf-8")
+    remedy = "Unset MSD_PYTHON, or delete ~/.cache/msd; then run this again."
     if started.stdout.startswith('{"error"'):
         error = json.loads(started.stdout)["error"]
-        return Finding("error", error["message"], error["hint"])
+        return Finding("error", error["message"], error["hint"] or remedy)
     if started.returncode:
         cause = started.stderr.strip().rpartition("\n")[2]
-        remedy = "Unset MSD_PYTHON, or delete ~/.cache/msd; then run this again."
         return Finding("error", f"{_LAUNCHER} does not start: {cause}", remedy)
     return Finding("ok", f"{platform.python_version()}, with MSD's packages")
 

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the plugin's files inside the package; a checkout has them beside it.
 PLUGIN_ROOT = _PACKAGE / "plugin" if (_PACKAGE / "plugin").is_dir() else _PACKAGE.parent
 REFERENCES = PLUGIN_ROOT / "references"
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "msd"
 
 
 def has_git(folder: Path) -> bool:
@@ -39,7 +44,7 @@ def msd_dir(top: Path) -> Path:
 
 
 def open_marker(top: Path) -> Path:
-    """Names the plan that is being run. Hooks stay idle while it is absent."""
+    """The file that names the plan being run. Hooks stay idle while it is absent."""
     return msd_dir(top) / "open"
 
 

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from msd_tools.engine.journal import run_folder
 from tests.support import ROOT
 
@@ -13,7 +15,9 @@ def test_what_is_no_event_gets_one_line(session, first):
         assert done.returncode == 1 and done.stderr.count("\n") == 1
 
 
+@pytest.mark.slow
 def test_a_strange_event_blocks_nothing_and_moves_no_task(session, first):
+    log = session.project.top / ".git/msd/crash.log"
     strange = [
         *({"hook_event_name": name, **dict.fromkeys(FIELDS, 7)} for name in EVENTS),
         *({"hook_event_name": name, **dict.fromkeys(FIELDS)} for name in EVENTS if name != "Stop"),
@@ -25,9 +29,11 @@ def test_a_strange_event_blocks_nothing_and_moves_no_task(session, first):
     ]
     for fields in strange:
         assert set(session.event("PreToolUse", **fields)) <= {"systemMessage"}, fields
+        assert not log.exists(), log.read_text()
     for hook in ("approve", "typed"):
         answer = session.event("x", hook, command_name="msd-tools ", tool_input={"command": 7})
         assert set(answer) <= {"systemMessage"}
+        assert not log.exists(), log.read_text()
     assert session.due() == [first]
 
 
