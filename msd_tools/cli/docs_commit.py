@@ -11,6 +11,9 @@ from msd_tools.cli import emit
 from msd_tools.errors import Json, MsdError
 from msd_tools.plans.planning.phases import PLANNING, planning_of
 from msd_tools.plans.planning.settings import load_settings
+from msd_tools.repo.apply import commit_files
+from msd_tools.repo.git import Repo
+from msd_tools.repo.ignores import ignored_now
 from msd_tools.store.paths import find_top
 
 
@@ -37,7 +40,7 @@ def commit_docs(message: str, files: tuple[str, ...]) -> None:
 
 
 def _planning_path(name: str) -> Path:
-    """Links inside the project are not followed, since git takes a link as a link."""
+    """The absolute path of a planning document. As in git, links in the project are kept."""
     path = Path(os.path.abspath(name.replace("\\", "/")))
     if PLANNING not in path.parts:
         hint = "Nothing was committed. This command takes only planning documents."
@@ -52,10 +55,6 @@ def _skipped(reason: str, why: str) -> Json:
 
 
 def _commit(top: Path, paths: list[Path], message: str) -> Json:
-    from msd_tools.repo.apply import commit_files
-    from msd_tools.repo.git import Repo
-    from msd_tools.repo.ignores import ignored_now
-
     if not all(path.is_relative_to(top) for path in paths):
         raise MsdError("not_planning", "the files are in different repositories", "Name one's.")
     repo, names = Repo(top), [path.relative_to(top).as_posix() for path in paths]

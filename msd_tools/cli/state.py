@@ -1,4 +1,4 @@
-"""`msd-tools state`."""
+"""`msd-tools state`. Only the subcommands that read the phases import their readers."""
 
 from __future__ import annotations
 
@@ -47,11 +47,12 @@ def _json_pairs(text: str) -> dict[str, str]:
         data = json.loads(text, parse_int=str, parse_float=str)
     except (ValueError, RecursionError) as error:
         raise click.UsageError(f"that is not a JSON object: {error}") from None
-    if wrong := [name for name, value in data.items() if not isinstance(value, str | bool)]:
-        raise click.UsageError(f"the value for {wrong[0]} must be text or a number")
-    return {
-        name: each if isinstance(each, str) else json.dumps(each) for name, each in data.items()
-    }
+    values = {}
+    for name, value in data.items():
+        if not isinstance(value, str | bool):
+            raise click.UsageError(f"the value for {name} must be text or a number")
+        values[name] = value if isinstance(value, str) else json.dumps(value)
+    return values
 
 
 @click.group()

@@ -18,7 +18,7 @@ _PREFIX = re.compile(r"^(msd:)?([gm]sd-)?")
 
 @cache
 def _table() -> Json:
-    """JSON, since importing the YAML parser would be a sixth of `resolve-model`'s time."""
+    """The shipped table of each agent's model under each profile."""
     table: Json = json.loads((RULES / "profiles.json").read_bytes())
     return table
 
@@ -28,17 +28,8 @@ def is_known_agent(agent: str) -> bool:
 
 
 def phase_model(agent: str, raw: Json, config: Config, attempt: int = 1) -> Choice:
-    """`raw` is the parsed config.json, and the first attempt is 1."""
-    settings, name = Settings(raw), _bare(agent)
-    table = _table()
-    row = table["other_agents"] | table["agents"].get(name, {})
-    model, reason = (
-        _overridden(name, settings)
-        or _routed(row["tier"], attempt, settings)
-        or _omitted(settings)
-        or _of_stage(row["stage"], settings)
-        or _of_profile(row, table["adaptive"], settings)
-    )
+    """An agent's model under `raw`, the parsed config.json. The first attempt is 1."""
+    model, reason = _choose(_bare(agent), Settings(raw), attempt)
     return within_bounds(Choice(None if model == "inherit" else model, None, reason), config)
 
 
@@ -46,11 +37,25 @@ def _bare(agent: str) -> str:
     return _PREFIX.sub("", agent.lower())
 
 
-def _overridden(name: str, settings: Settings) -> tuple[str, str] | None:
+def _choose(name: str, settings: Settings, attempt: int) -> tuple[str, str]:
+    """The model from the first setting that gives one, and the reason."""
+    row = _table()["other_agents"] | _table()["agents"].get(name, {})
     for key in (f"msd-{name}", f"gsd-{name}", name):
         if model := settings.model("model_overrides", key):
             return model, f"model_overrides: {key}"
-    return None
+    if routed := _routed(row["tier"], attempt, settings):
+        return routed
+    if settings.raw.get("resolve_model_ids") == "omit":
+        return "inherit", "resolve_model_ids: omit"
+    if model := settings.model("models", row["stage"]):
+        return model, f"models: {row['stage']}"
+    written = settings.get("model_profile", "balanced")
+    profile = written.strip().lower()
+    models = {each: row[each] for each in _FIXED_PROFILES}
+    models |= {"adaptive": _table()["adaptive"][row["tier"]], "inherit": "inherit"}
+    if profile not in models:
+        return row["balanced"], f"model_profile: balanced, since {written!r} is no profile"
+    return models[profile], f"model_profile: {profile}"
 
 
 def _routed(tier: str, attempt: int, settings: Settings) -> tuple[str, str] | None:
@@ -58,30 +63,10 @@ def _routed(tier: str, attempt: int, settings: Settings) -> tuple[str, str] | No
     if not routing.get("enabled", False):
         return None
     allowed = routing.get("max_escalations", 1) if routing.get("escalate_on_failure", True) else 0
-    start = _TIERS.index(tier) if tier in _TIERS else 1
+    start = _TIERS.index(tier)
     climbed = _TIERS[start : start + max(min(attempt - 1, allowed), 0) + 1]
     for reached in reversed(climbed):
         if model := routing.model("tier_models", reached):
             note = "" if reached == climbed[0] else f", escalated, attempt={attempt}"
             return model, f"dynamic_routing: {reached}{note}"
     return None
-
-
-def _omitted(settings: Settings) -> tuple[str, str] | None:
-    omit = settings.raw.get("resolve_model_ids") == "omit"
-    return ("inherit", "resolve_model_ids: omit") if omit else None
-
-
-def _of_stage(stage: str, settings: Settings) -> tuple[str, str] | None:
-    model = settings.model("models", stage)
-    return (model, f"models: {stage}") if model else None
-
-
-def _of_profile(row: Json, adaptive: Json, settings: Settings) -> tuple[str, str]:
-    written = settings.get("model_profile", "balanced")
-    models = {name: row[name] for name in _FIXED_PROFILES}
-    models |= {"adaptive": adaptive.get(row["tier"], row["balanced"]), "inherit": "inherit"}
-    profile = written.strip().lower()
-    if profile not in models:
-        return row["balanced"], f"model_profile: balanced, since {written!r} is no profile"
-    return models[profile], f"model_profile: {profile}"

@@ -1,6 +1,7 @@
 """Frontmatter read one key at a time, as text.
 
-A YAML parser would turn the id `1.10` into 1.1, and lose every key to one bad escape.
+Real plans often hold invalid YAML, where a parser would lose every key to one bad escape. Each
+value also keeps its offset, so that it can be replaced without touching other bytes.
 """
 
 from __future__ import annotations

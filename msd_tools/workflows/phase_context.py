@@ -53,7 +53,7 @@ def execute_phase(cwd: Path, argument: str | None) -> Json:
     phase = _phase(cwd, argument)
     folder, settings = phase.folder, phase.project.settings
     return {
-        **facts.opening("execute-phase", phase.project, "executor", "verifier"),
+        **facts.project_facts("execute-phase", phase.project, "executor", "verifier"),
         "verifier_enabled": settings.verifier,
         "parallelization": settings.max_parallel != 1,
         "context_window": settings.context_window,
@@ -61,9 +61,7 @@ def execute_phase(cwd: Path, argument: str | None) -> Json:
         **facts.phase_facts(phase),
         "plans": facts.capped(folder.progress),
         "incomplete_plans": facts.capped(folder.left),
-        "halted_plans": facts.capped(
-            i for i in folder.done if folder.summary_status(i) == "halted"
-        ),
+        "halted_plans": facts.capped(folder.halted),
         "verification": _verification(phase),
     }
 
@@ -72,7 +70,7 @@ def discuss_phase(cwd: Path, argument: str | None) -> Json:
     phase = _phase(cwd, argument)
     others = (each.folder for each in phase.project.phases if each.number != phase.number)
     return {
-        **facts.opening("discuss-phase", phase.project, "advisor-researcher"),
+        **facts.project_facts("discuss-phase", phase.project, "advisor-researcher"),
         **facts.phase_facts(phase),
         **_inputs(phase),
         "other_contexts": facts.existing(each.document_path("CONTEXT") for each in others),
@@ -90,11 +88,10 @@ def plan_phase(cwd: Path, argument: str | None) -> Json:
     # Research in one file, as GSD writes it, stands for all four.
     is_whole = facts.existing(set(folder.documents("RESEARCH")) - set(research.values()))
     missing = [focus for focus, path in research.items() if not is_written(path)]
-    findings = {"verification": _verification(phase), **_audits(phase)}
-    if folder.done:  # The milestone's gaps cannot lie in a phase with nothing built.
-        findings["integration"] = _milestone_audit(phase.project)
     return {
-        **facts.opening("plan-phase", phase.project, "phase-researcher", "planner", "plan-checker"),
+        **facts.project_facts(
+            "plan-phase", phase.project, "phase-researcher", "planner", "plan-checker"
+        ),
         "granularity": settings.granularity,
         "research_enabled": settings.get("workflow.research", True),
         "plan_checker_enabled": settings.get("workflow.plan_check", True),
@@ -106,32 +103,39 @@ def plan_phase(cwd: Path, argument: str | None) -> Json:
         "plans": facts.capped(folder.progress),
         "incomplete_plans": facts.capped(folder.left),
         "plan_check": facts.report(folder.document_path("PLAN-CHECK"), folder.left),
-        "verification": findings["verification"],
-        "gap_files": [each["path"] for name, each in findings.items() if _has_gaps(name, each)],
+        "verification": _verification(phase),
+        "gap_files": _gap_files(phase),
         "date": date.today().isoformat(),
     }
 
 
-def _has_gaps(name: str, report: Json) -> bool:
-    """A security audit stays a draft while a threat is open."""
-    return report["status"] in ("gaps_found", *(["draft"] if name == "security" else []))
+def _gap_files(phase: Phase) -> list[str]:
+    """The reports that found gaps. A security audit stays a draft while a threat is open."""
+    reports = {"verification": _verification(phase), **_audits(phase)}
+    if phase.folder.done:  # The milestone's gaps cannot lie in a phase with nothing built.
+        reports["integration"] = _milestone_audit(phase.project)
+    paths = []
+    for name, report in reports.items():
+        if report["status"] == "gaps_found" or (name, report["status"]) == ("security", "draft"):
+            paths.append(report["path"])
+    return paths
 
 
 def ui_phase(cwd: Path, argument: str | None) -> Json:
     phase = _phase(cwd, argument)
-    opening = facts.opening("ui-phase", phase.project, "ui-researcher", "ui-checker")
-    return opening | facts.phase_facts(phase) | _inputs(phase)
+    project = facts.project_facts("ui-phase", phase.project, "ui-researcher", "ui-checker")
+    return project | facts.phase_facts(phase) | _inputs(phase)
 
 
 def audit(cwd: Path, argument: str | None) -> Json:
-    """With no argument, of the last phase that has anything built."""
+    """The audit's context: with no argument, for the last phase that has anything built."""
     project = Project(require_planning(cwd))
     built = [each for each in project.phases if each.folder.done]
     phase = built[-1] if built and not argument else project.chosen_phase(argument)
     agents = ("security-auditor", "ui-auditor", "nyquist-auditor", "integration-checker")
     everything = [plan_id for each in built for plan_id in each.folder.done]
     return {
-        **facts.opening("audit", project, *agents),
+        **facts.project_facts("audit", project, *agents),
         "phases_dir": (project.planning / "phases").as_posix(),
         **facts.phase_facts(phase),
         **_inputs(phase),

@@ -28,7 +28,7 @@ _TEXT_CHARACTERS = 1000
 
 
 def capped(items: Iterable[str]) -> list[str]:
-    """The first of a long list; a count stands beside each."""
+    """As many of the first items as fit the size limit of a list."""
     kept, room = [], _LIST_CHARACTERS
     for item in items:
         room -= len(item) + 4
@@ -71,8 +71,8 @@ def codebase_map(planning: Path) -> list[str]:
     return existing(path for paths in map_paths(planning).values() for path in paths)
 
 
-def opening(workflow: str, project: Project, *agents: str) -> Json:
-    """What stays the same from one call to the next."""
+def project_facts(workflow: str, project: Project, *agents: str) -> Json:
+    """The project's paths, settings and models, which stay the same from call to call."""
     root, settings = project.planning.parent, project.settings
     top = find_top(root)
     config = load_config(top or root)
@@ -101,7 +101,7 @@ def phase_facts(phase: Phase) -> Json:
         "phase_dir": folder.path.as_posix(),
         "phase_dir_exists": folder.path.is_dir(),
         "goal": phase.entry.goal[:_TEXT_CHARACTERS],
-        "requirements": capped(phase.requirements),
+        "requirements": capped(phase.requirement_ids),
         "phase_status": phase.status,
         "plan_count": len(folder.progress),
         "incomplete_count": len(folder.left),

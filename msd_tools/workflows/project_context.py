@@ -17,7 +17,7 @@ _NOT_CODE = (".md", ".txt", ".rst", ".pdf", ".png", ".jpg", ".svg")
 
 
 def _project_at(cwd: Path) -> Project:
-    """The one that `cwd` is in, or else a new one at the repository's top."""
+    """The project that `cwd` is in, or else a new one at the repository's top."""
     return Project(planning_above(cwd) or top_or_here(cwd) / PLANNING)
 
 
@@ -36,7 +36,7 @@ def new_project(cwd: Path, argument: str | None) -> Json:
     agents = ("project-researcher", "research-synthesizer", "roadmapper")
     research = {focus: planning / "research" / f"{focus.upper()}.md" for focus in facts.FOCUSES}
     upcoming = project.next_phase()
-    return facts.opening("new-project", project, *agents) | {
+    return facts.project_facts("new-project", project, *agents) | {
         "granularity": project.settings.granularity,
         "research_enabled": project.settings.get("workflow.research", True),
         "has_existing_code": _has_code(planning.parent),
@@ -58,7 +58,7 @@ def map_codebase(cwd: Path, argument: str | None) -> Json:
         }
         for focus, paths in facts.map_paths(project.planning).items()
     }
-    return facts.opening("map-codebase", project, "codebase-mapper") | {
+    return facts.project_facts("map-codebase", project, "codebase-mapper") | {
         "codebase_dir": (project.planning / "codebase").as_posix(),
         "has_existing_code": _has_code(project.planning.parent),
         "probes": probes,

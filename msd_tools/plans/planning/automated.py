@@ -26,7 +26,7 @@ _CONTINUES = ("&&", "||", "|", "\\")
 
 
 def command_in(written: str) -> str | None:
-    """None for a placeholder such as `MISSING — wave 0 adds the test`, and for a sentence."""
+    """The tag's shell command; None for a sentence, or a placeholder such as `MISSING`."""
     text = written.strip()
     if wrapped := _WRAPPER.fullmatch(text):
         written = wrapped[1] or wrapped[2] or ""
@@ -46,12 +46,12 @@ def command_in(written: str) -> str | None:
 
 
 def discards_work(command: str) -> bool:
-    """Checks run in the user's own working tree, beside their uncommitted edits."""
+    """Whether the command could discard the uncommitted edits in the user's working tree."""
     return bool(_DISCARDS.search(f"{command}\n"))
 
 
 def in_this_checkout(command: str, top: Path) -> str:
-    """Planners write `cd /Users/me/shop/api`. In any checkout of `shop`, that is its `api`."""
+    """Point an absolute `cd`, such as `cd /Users/me/shop/api`, at this checkout of `shop`."""
 
     def moved(cd: re.Match[str]) -> str:
         written = cd[1].strip("\"'").replace("\\ ", " ").replace("\\", "/")
@@ -68,6 +68,6 @@ def in_this_checkout(command: str, top: Path) -> str:
 
 
 def _checkout_names(top: Path) -> set[str]:
-    """Its own, and the main checkout's if it is a linked worktree."""
+    """This checkout's folder name, and the main checkout's if this is a linked worktree."""
     link = (top / ".git").read_text(errors="replace") if (top / ".git").is_file() else ""
     return {top.name, *re.findall(r"([^/]+)/\.git/worktrees/", link)}

@@ -26,28 +26,29 @@ class Source(NamedTuple):
 
 
 def documents(plan: Plan, role: str, task_id: str | None = None) -> list[Json]:
-    """Stable ones first. A plan's gates get its executor's; the plan itself is the task's text."""
+    """The documents for an agent's brief, stable ones first. Gates get the executor's."""
     folder = plan.top / plan.path
     phase = Phase(Project(planning_of(folder)), folder)
     rules = load_config(plan.top).table("context")
     large = phase.project.settings.context_window >= rules["large_window"]
-    wanted = (
-        _for_verifier(phase) if role == "verifier" else _for_executor(plan, phase, task_id, large)
-    )
+    if role == "verifier":
+        wanted = _for_verifier(phase)
+    else:
+        wanted = _for_executor(plan, phase, task_id, large)
     sources = [source for source in wanted if source.path.is_file()][:_MOST_DOCUMENTS]
     found = []
     for stable, group in ((True, "stable"), (False, "varying")):
         texts = {source: _read(source.path) for source in sources if source.stable == stable}
-        sizes = [
-            len(text or "") if large else min(len(text or ""), rules["trimmed"][s.kind]["size"])
-            for s, text in texts.items()
-        ]
+        sizes = []
+        for source, text in texts.items():
+            size = len(text or "")
+            sizes.append(size if large else min(size, rules["trimmed"][source.kind]["size"]))
         shares = _shares(sizes, rules["large" if large else "standard"][group])
         for (source, text), share in zip(texts.items(), shares, strict=True):
             shown = text or ""
             if len(shown) > share:
-                first = _first(shown, source.kind, rules["trimmed"][source.kind]["keep"], phase)
-                shown = _cut(first, share)
+                keep = rules["trimmed"][source.kind]["keep"]
+                shown = _cut(_excerpt(shown, source.kind, keep, phase), share)
             path = source.path.relative_to(plan.top).as_posix()
             facts = {"text": shown, "trimmed": shown != text, "stable": stable}
             found.append({"label": source.path.name, "path": path, **facts})
@@ -80,7 +81,7 @@ def _for_verifier(phase: Phase) -> list[Source]:
 
 
 def _read(path: Path) -> str | None:
-    """None for one that is too large or not text; the agent is still told where it is."""
+    """The file's text, or None if it is too large or not text. The agent still gets its path."""
     try:
         return read_text(path)
     except MsdError:
@@ -88,7 +89,7 @@ def _read(path: Path) -> str | None:
 
 
 def _shares(sizes: Sequence[int], room: int) -> list[int]:
-    """Small documents stay whole, and the others share the rest equally."""
+    """Divide `room` among documents: small ones stay whole, and the others share the rest."""
     shares = list(sizes)
     for placed, index in enumerate(sorted(range(len(sizes)), key=sizes.__getitem__)):
         shares[index] = min(sizes[index], room // (len(sizes) - placed))
@@ -96,7 +97,7 @@ def _shares(sizes: Sequence[int], room: int) -> list[int]:
     return shares
 
 
-def _first(text: str, kind: str, keep: Sequence[str], phase: Phase) -> str:
+def _excerpt(text: str, kind: str, keep: Sequence[str], phase: Phase) -> str:
     """The parts that matter most, or the text from its start if it has none of them."""
     if kind == "requirements":
         parts = [f"- {each}: {wording}" for each, wording in phase.requirements.items()]

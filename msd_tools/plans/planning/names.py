@@ -54,7 +54,7 @@ def plan_name(plan_id: str, folder_name: str) -> PlanName:
 
 
 def slugify(title: str) -> str:
-    """Latin letters lose their accents; other scripts stay, so that a slug is never empty."""
+    """A title as a folder name. Latin letters lose their accents; other scripts stay."""
     bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", title.lower()))
     words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", bare))
     return "-".join(words)[:60].rstrip("-") or "phase"

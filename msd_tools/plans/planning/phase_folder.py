@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from msd_tools.plans.planning.names import PlanName, order, padded, phase_name, plan_name
+from msd_tools.plans.planning.summaries import status_of
 from msd_tools.store import frontmatter
 from msd_tools.store.files import read_text
 
@@ -27,10 +28,6 @@ def _usual_name(name: str) -> str:
     return f"{match[1] or ''}{match[3]}{match[4] or '-' + match[2]}.md" if match else name
 
 
-def _status_in(path: Path) -> str:
-    return frontmatter.value_of(read_text(path), "status").lower()
-
-
 class PhaseFolder:
     """One listing of a phase's files. A folder that does not exist yet is empty."""
 
@@ -41,10 +38,14 @@ class PhaseFolder:
         self.files = sorted(name for name in names if not name.startswith("."))
 
     def _by_id(self, kind: str) -> dict[str, Path]:
+        """The PLAN or SUMMARY files, by the id that their names start with."""
         # Lower case counts only after a number: `test-plan.md` is somebody's notes.
         pattern = re.compile(rf"(?:(.+)-)?{kind}\.(?i:md)|([\d.-]+[a-zA-Z]?)-(?i:{kind}\.md)")
-        matches = ((pattern.fullmatch(_usual_name(name)), name) for name in self.files)
-        return {m[1] or m[2] or "PLAN": self.path / name for m, name in matches if m}
+        found = {}
+        for name in self.files:
+            if match := pattern.fullmatch(_usual_name(name)):
+                found[match[1] or match[2] or "PLAN"] = self.path / name
+        return found
 
     @cached_property
     def plan_files(self) -> dict[str, Path]:
@@ -83,18 +84,23 @@ class PhaseFolder:
         name = "SUMMARY.md" if plan_id == "PLAN" else f"{plan_id}-SUMMARY.md"
         return self.summaries.get(plan_id) or self.path / name
 
-    def summary_status(self, plan_id: str) -> str | None:
-        """None without a summary; most summaries have an empty status."""
-        return _status_in(self.summaries[plan_id]) if plan_id in self.summaries else None
+    def summary_text(self, plan_id: str) -> str:
+        return read_text(self.summaries[plan_id]) if plan_id in self.summaries else ""
 
     def is_done(self, plan_id: str) -> bool:
-        return self.summary_status(plan_id) not in (None, "blocked")
+        return plan_id in self.summaries and status_of(self.summary_text(plan_id)) != "blocked"
 
     @cached_property
     def progress(self) -> dict[str, bool]:
-        """Whether each plan that still counts is done."""
+        """Whether each plan is done, leaving out superseded ones."""
         files = self.plan_files.items()
-        return {i: self.is_done(i) for i, path in files if _status_in(path) != "superseded"}
+        return {
+            i: self.is_done(i) for i, path in files if status_of(read_text(path)) != "superseded"
+        }
+
+    @property
+    def halted(self) -> list[str]:
+        return [each for each in self.done if status_of(self.summary_text(each)) == "halted"]
 
     @property
     def done(self) -> list[str]:
@@ -112,13 +118,12 @@ class PhaseFolder:
 
     def document(self, kind: str) -> Path | None:
         """The phase's own, not one about a single plan such as `03-01-VERIFICATION.md`."""
-        own = (each for each in self.documents(kind) if not self._is_about_a_plan(each, kind))
-        return next(own, None)
-
-    def _is_about_a_plan(self, path: Path, kind: str) -> bool:
-        rest = path.stem[: -len(kind) - 1]
-        numbered = rest != self.path.name and plan_name(rest, self.path.name).phase
-        return bool(numbered) or rest.lower().endswith("-plan")
+        for path in self.documents(kind):
+            rest = path.stem[: -len(kind) - 1]
+            has_plan_number = rest != self.path.name and plan_name(rest, self.path.name).phase
+            if not has_plan_number and not rest.lower().endswith("-plan"):
+                return path
+        return None
 
     def document_path(self, kind: str) -> Path:
         """Where that document is, or would go."""
@@ -129,7 +134,7 @@ class PhaseFolder:
         return padded(self.number) or self.path.name
 
     def verification(self) -> str | None:
-        """Its status, or `stale` if it speaks for a plan that it did not see."""
+        """The verification's status, or `stale` if it did not see every plan."""
         path = self.document("VERIFICATION")
         if path is None:
             return None

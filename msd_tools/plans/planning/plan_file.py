@@ -11,6 +11,7 @@ from pathlib import Path
 
 from msd_tools.plans.planning import tags
 from msd_tools.plans.planning.automated import command_in, discards_work, in_this_checkout
+from msd_tools.plans.planning.roadmap import list_items
 from msd_tools.store import frontmatter
 from msd_tools.store.files import read_text
 
@@ -25,12 +26,11 @@ _FILE_KEYS = ("files_modified", "files_created", "files_deleted")
 
 
 class PlanFile:
-    def __init__(self, plan_id: str, path: Path, file: str, top: Path, body: bool) -> None:
-        self.id, self.file, self.top = plan_id, file, top
+    def __init__(self, plan_id: str, path: Path, folder: str, top: Path) -> None:
+        self.id, self.file, self.top = plan_id, f"{folder}/{path.name}", top
         self.source = read_text(path)
-        self.keys, self._body = frontmatter.split(self.source)
-        if self._body and not body:
-            self.source = self.source[: self._body]
+        self.keys, self.body_start = frontmatter.split(self.source)
+        self.elements = tags.elements(self.source, self.body_start)
 
     def entry(self, key: str) -> frontmatter.Entry:
         return self.keys.get(key) or frontmatter.Entry()
@@ -42,10 +42,6 @@ class PlanFile:
     def line_at(self, offset: int) -> int:
         return bisect_left(self._line_ends, offset + 1) + 1
 
-    @cached_property
-    def elements(self) -> dict[str, list[tags.Element]]:
-        return tags.elements(self.source, self._body)
-
     def inside(self, element: tags.Element) -> str:
         return self.source[element.start : element.end]
 
@@ -55,13 +51,9 @@ class PlanFile:
     def has_child(self, task: tags.Element, tag: str) -> bool:
         children = self.elements[tag]
         index = bisect_left(children, task.start, key=lambda child: child.start)
-        return any(
-            c.end <= task.end and self.inside(c).strip() for c in children[index : index + 1]
-        )
-
-    @property
-    def has_open_frontmatter(self) -> bool:
-        return not self._body and self.source.lstrip().startswith("---\n")
+        if index == len(children) or children[index].end > task.end:
+            return False
+        return bool(self.inside(children[index]).strip())
 
     @property
     def wave(self) -> int | None:
@@ -71,7 +63,7 @@ class PlanFile:
     @property
     def title(self) -> str:
         line = self._first("objective").strip().partition("\n")[0]
-        if not line and (heading := _TITLE.search(self.source, self._body)):
+        if not line and (heading := _TITLE.search(self.source, self.body_start)):
             line = heading[1]
         line = self.entry("title").text or line.partition(". ")[0].rstrip(".: ") or self.id
         return line if len(line) <= 100 else line[:99].rsplit(" ", 1)[0] + "…"
@@ -96,10 +88,8 @@ class PlanFile:
 
     @property
     def criteria(self) -> dict[str, str]:
-        from msd_tools.plans.planning.roadmap import list_items
-
         text = self._first("success_criteria")
-        if not text and (section := _SUCCESS_SECTION.search(self.source, self._body)):
+        if not text and (section := _SUCCESS_SECTION.search(self.source, self.body_start)):
             text = section[1]
         stated = list_items(text) or [" ".join(text.split())]
         unique = dict.fromkeys(each for each in (*self.truths, *stated) if each)
@@ -119,18 +109,12 @@ class PlanFile:
     def checkpoints(self) -> list[dict[str, str]]:
         found = []
         for task in self.elements["task"]:
-            if "checkpoint" not in task.attributes and "manual" not in task.attributes:
-                continue
             family, _, kind = task.attribute("type").partition(":")
             if family in ("checkpoint", "manual"):
                 usual = "human-action" if family == "manual" else "human-verify"
-                found.append(
-                    {
-                        "type": kind if kind in _CHECKPOINTS else usual,
-                        "gate": task.attribute("gate") or "blocking",
-                        "text": self.inside(task).strip(),
-                    }
-                )
+                kind = kind if kind in _CHECKPOINTS else usual
+                gate = task.attribute("gate") or "blocking"
+                found.append({"type": kind, "gate": gate, "text": self.inside(task).strip()})
         return found
 
     @property

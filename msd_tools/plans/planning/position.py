@@ -11,13 +11,7 @@ from msd_tools.errors import Json, MsdError
 from msd_tools.plans.clock import timestamp
 from msd_tools.plans.planning.names import order
 from msd_tools.plans.planning.phases import folder_of
-from msd_tools.plans.planning.project import (
-    PHASE_FIELDS,
-    Phase,
-    Project,
-    current_phase,
-    phase_number_in,
-)
+from msd_tools.plans.planning.project import PHASE_FIELDS, Phase, Project, current_phase, number_in
 from msd_tools.store import frontmatter, state_file
 
 _PLAN_FIELDS = ("Current Plan", "Plan")
@@ -26,19 +20,18 @@ _COUNTER = re.compile(r"(\d{1,6})(?:( of | ?/ ?| de )(\d{1,6}|TBD|\?))?(?![\w-]|
 _BAR = re.compile(r"[█▓■#=]*[░▒□·.-]*(?=\]| +\d{1,3} ?%)")
 _PERCENT = re.compile(r"\d{1,3}(?= ?%)")
 _FRACTION = re.compile(r"\b\d{1,6}( of |/)\d{1,6}(?= (phases|plans))")
-_SHOUTED_STATUS = re.compile(r" (—|--?) [A-Z][A-Z ]+$")
+_UPPERCASE_STATUS = re.compile(r" (—|--?) [A-Z][A-Z ]+$")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_STOCK_STATUS = re.compile(
+_STANDARD_STATUS = re.compile(
     r"(?i)|ready to (plan|execute)|planning( complete)?|in progress|not started|"
     r"executing( phase [\w.]+)?|(phase )?complete( (—|--?) ready for verification)?"
 )
-_READY_TO_VERIFY = "Phase complete — ready for verification"
-# For each standing: the body's Status, and the frontmatter's.
+# For each state: the body's Status, and the frontmatter's.
 _STATUSES = {
     "running": ("In progress", "executing"),
     "blocked": ("Blocked", "paused"),
     "paused": ("Paused", "paused"),
-    "unverified": (_READY_TO_VERIFY, "verifying"),
+    "unverified": ("Phase complete — ready for verification", "verifying"),
     "gaps_found": ("Verification found gaps", "verifying"),
     "human_needed": ("Waiting for human verification", "verifying"),
     "complete": ("Phase complete", "completed"),
@@ -78,7 +71,7 @@ def _set_plan(text: str, current: int, total: int) -> str:
     return _set_keys(text, {"current_plan": current})
 
 
-def _redrawn(old: str, figures: Mapping[str, int]) -> str:
+def _progress_line(old: str, figures: Mapping[str, int]) -> str:
     percent = figures["percent"]
     new = _PERCENT.sub(str(percent), old, 1)
     new = _FRACTION.sub(
@@ -95,11 +88,11 @@ def _redrawn(old: str, figures: Mapping[str, int]) -> str:
 
 def _set_progress(text: str, project: Project) -> str:
     figures = project.progress()
-    text = _change(text, "Progress", lambda old: _redrawn(old, figures))
+    text = _change(text, "Progress", lambda old: _progress_line(old, figures))
     return _set_keys(text, figures, parent="progress")
 
 
-def _on_disk(phase: Phase) -> tuple[int, int]:
+def _plan_position(phase: Phase) -> tuple[int, int]:
     total = len(phase.folder.progress)
     return min(len(phase.folder.done) + 1, total), total
 
@@ -109,9 +102,9 @@ def _set_phase(text: str, phase: Phase) -> str:
     name = " ".join(phase.name.split())
 
     def moved(old: str) -> str:
-        if phase_number_in(old) == phase.number:
-            return _SHOUTED_STATUS.sub("", old)
-        if old == old.partition(" ")[0] and phase_number_in(old):
+        if number_in(old) == phase.number:
+            return _UPPERCASE_STATUS.sub("", old)
+        if old == old.partition(" ")[0] and number_in(old):
             return phase.folder.padded
         return f"{phase.number} of {max(numbers, default=1)} ({name})"
 
@@ -126,11 +119,11 @@ def _set_phase(text: str, phase: Phase) -> str:
 
 def follow_run(text: str, phase: Phase, run_state: str) -> str:
     """STATE.md as it should read while a run of `phase` is running, blocked, paused or over."""
-    standing = phase.status
-    if standing not in _STATUSES or (standing == "unverified" and run_state == "blocked"):
-        standing = run_state if run_state in _STATUSES else "running"
-    status, key = _STATUSES[standing]
-    new = _set_plan(_set_phase(text, phase), *_on_disk(phase)) if phase.number else text
+    state = phase.status
+    if state not in _STATUSES or (state == "unverified" and run_state == "blocked"):
+        state = run_state if run_state in _STATUSES else "running"
+    status, key = _STATUSES[state]
+    new = _set_plan(_set_phase(text, phase), *_plan_position(phase)) if phase.number else text
     new = _set_keys(_change(new, "Status", lambda _: status), {"status": key})
     new = _set_progress(new, phase.project)
     if new == text:
@@ -158,7 +151,7 @@ def _phase_of(text: str, planning: Path) -> Phase | None:
     """The phase that STATE.md is at, if it has plans."""
     fields = [field for name in PHASE_FIELDS for field in state_file.find_all(text, name)]
     current = [field for field in fields if "current position" in field.section]
-    numbers = sorted({phase_number_in(field.value) for field in current} - {""})
+    numbers = sorted({number_in(field.value) for field in current} - {""})
     if len(numbers) > 1:
         message = f"STATE.md is at more than one phase: {' and '.join(numbers)}"
         raise MsdError("ambiguous_position", message, "Keep one Phase line in Current Position.")
@@ -178,7 +171,7 @@ def advance(text: str, planning: Path) -> tuple[str, Json]:
     previous, written_total = _written_counter(text)
     phase = _phase_of(text, planning)
     if phase:
-        current, total = _on_disk(phase)
+        current, total = _plan_position(phase)
     elif previous is not None and written_total and previous < written_total:
         current, total = previous + 1, written_total
     else:
@@ -190,7 +183,7 @@ def advance(text: str, planning: Path) -> tuple[str, Json]:
     if phase:
         new = _set_progress(new, phase.project)
         status = _STATUSES.get(phase.status, (status,))[0]
-    new = _change(new, "Status", lambda old: status if _STOCK_STATUS.fullmatch(old) else old)
+    new = _change(new, "Status", lambda old: status if _STANDARD_STATUS.fullmatch(old) else old)
     if new != text:
         today = date.today().isoformat()
         new = _change(new, "Last activity", lambda old: today if _DATE.fullmatch(old) else old)

@@ -10,6 +10,7 @@ from pathlib import Path
 from msd_tools.plans.model import Problem
 from msd_tools.plans.planning.automated import discards_work
 from msd_tools.plans.planning.plan_file import PlanFile
+from msd_tools.plans.planning.roadmap import requirement_ids
 
 _ERRORS = {"unknown_dependency", "self_dependency", "open_frontmatter", "empty_plan"}
 _WORDING = {
@@ -56,7 +57,6 @@ _WORDING = {
         "Make one depend on the other, or give the file to one plan.",
     ),
 }
-_NEEDED = {"action": ["action"], "verify": ["verify"], "done": ["done", "acceptance_criteria"]}
 _ABSOLUTE_CD = re.compile(r"""(?:set -e\n)?cd ["']?([/~][^"'&;\n]*)""")
 
 
@@ -69,8 +69,8 @@ def problem(code: str, plan: PlanFile, offset: int, *facts: object) -> Problem:
     )
 
 
-def in_plan(plan: PlanFile, top: Path) -> Iterator[Problem]:
-    if plan.has_open_frontmatter:
+def in_plan(plan: PlanFile) -> Iterator[Problem]:
+    if not plan.body_start and plan.source.lstrip().startswith("---\n"):
         yield problem("open_frontmatter", plan, 0, "---")
     if not plan.elements["task"]:
         yield problem("no_tasks" if plan.source.strip() else "empty_plan", plan, 0)
@@ -78,10 +78,10 @@ def in_plan(plan: PlanFile, top: Path) -> Iterator[Problem]:
         if "checkpoint" in task.attributes or "manual" in task.attributes:
             continue
         absent = [
-            f"<{name}>"
-            for name, tags in _NEEDED.items()
-            if not any(plan.has_child(task, tag) for tag in tags)
+            f"<{tag}>" for tag in ("action", "verify", "done") if not plan.has_child(task, tag)
         ]
+        if "<done>" in absent and plan.has_child(task, "acceptance_criteria"):
+            absent.remove("<done>")
         if absent:
             yield problem("incomplete_task", plan, task.start, " or ".join(absent))
     for element, command in plan.automated:
@@ -91,17 +91,19 @@ def in_plan(plan: PlanFile, top: Path) -> Iterator[Problem]:
             yield problem("command_discards_work", plan, element.start, command[:80])
         elif cd := _ABSOLUTE_CD.match(command):
             folder = cd[1].strip()
-            if not Path(folder).is_relative_to(top):
+            if not Path(folder).is_relative_to(plan.top):
                 yield problem("command_leaves_project", plan, element.start, folder)
 
 
 def in_waves(
     plans: Sequence[PlanFile], level_of: Mapping[str, int], done: Collection[str]
 ) -> Iterator[Problem]:
-    """Only for plans that declare dependencies; the others keep their written order."""
+    """Wrong wave numbers, and files shared in a wave, among plans that have `depends_on`."""
     from_zero = any(plan.wave == 0 for plan in plans)
     owners: dict[tuple[int, str], str] = {}
-    for plan in (plan for plan in plans if "depends_on" in plan.keys and plan.id in level_of):
+    for plan in plans:
+        if "depends_on" not in plan.keys or plan.id not in level_of:
+            continue
         level = level_of[plan.id]
         if plan.wave not in (None, level, level - from_zero):
             at = plan.entry("wave").start
@@ -116,9 +118,7 @@ def in_waves(
 
 
 def in_coverage(plans: Sequence[PlanFile], required: Iterable[str], file: str) -> Iterator[Problem]:
-    """A plan with no `requirements` key covers the ids that its text mentions."""
-    from msd_tools.plans.planning.roadmap import requirement_ids
-
+    """Requirements that no plan covers. A plan with no `requirements` covers those it mentions."""
     declared = (plan.entry("requirements").raw for plan in plans)
     covered = set(requirement_ids("\n".join(declared)))
     silent = [plan.source for plan in plans if "requirements" not in plan.keys]

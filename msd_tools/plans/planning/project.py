@@ -10,28 +10,26 @@ from msd_tools.errors import MsdError
 from msd_tools.plans.planning.names import NUMBER, canonical, order, padded, phase_name, slugify
 from msd_tools.plans.planning.phase_folder import PhaseFolder
 from msd_tools.plans.planning.phases import folder_of, phase_folders, unknown_phase
-from msd_tools.plans.planning.roadmap import RoadmapPhase, load_roadmap, phase_requirements
+from msd_tools.plans.planning.roadmap import RoadmapPhase, boxes, parse_roadmap, traced_phases
 from msd_tools.plans.planning.settings import load_settings
 from msd_tools.store import frontmatter, state_file
 from msd_tools.store.files import optional_text
 
 PHASE_FIELDS = ("Current Phase", "Phase")
-_POSITION = re.compile(rf"\W{{0,4}}(?:(?i:phase|fase) )?(?:[A-Z]+-)?({NUMBER})(?!\w)")
 _BACKLOG = re.compile(r"999(\.|$)")
-_OPEN_MILESTONE = re.compile(r"🚧\W{0,8}(v\d[\w.]*)[ :]*([^*(\n]*)")
 _BRANCHES = {"phase": "gsd/phase-{phase}-{slug}", "milestone": "gsd/{milestone}-{slug}"}
 
 
-def phase_number_in(position: str) -> str:
+def number_in(position: str) -> str:
     """The number that a value such as `3 of 8 (Login)` starts with."""
-    found = _POSITION.match(position)
+    found = re.match(rf"\W{{0,4}}(?:(?i:phase|fase) )?(?:[A-Z]+-)?({NUMBER})(?!\w)", position)
     return canonical(found[1]) if found else ""
 
 
 def current_phase(state: str) -> str:
     values = (state_file.value_of(state, name) for name in PHASE_FIELDS)
     written = [*values, frontmatter.value_of(state, "current_phase")]
-    return next(filter(None, map(phase_number_in, written)), "")
+    return next(filter(None, map(number_in, written)), "")
 
 
 class Phase:
@@ -48,8 +46,19 @@ class Phase:
         return self.entry.name or self.folder.slug
 
     @property
+    def requirement_ids(self) -> list[str]:
+        """Those that the roadmap gives it, else those that REQUIREMENTS.md traces to it."""
+        rows = traced_phases(self.project.text_of("REQUIREMENTS.md"))
+        traced = (each for each, numbers, _ in rows if self.number in numbers)
+        return self.entry.requirements or list(dict.fromkeys(traced))
+
+    @property
     def requirements(self) -> dict[str, str]:
-        return phase_requirements(self.project.planning, self.entry)
+        """The wording of each of its requirements, by id."""
+        wording = {}
+        for word, _, line in boxes(self.project.text_of("REQUIREMENTS.md")):
+            wording[word] = line.partition(word)[2].lstrip("*`:—- \xa0").strip()
+        return {each: wording.get(each, "") for each in self.requirement_ids}
 
     @cached_property
     def status(self) -> str:
@@ -59,7 +68,7 @@ class Phase:
             return "unplanned"
         if folder.left:
             return "executing" if folder.done else "planned"
-        if any(folder.summary_status(each) == "halted" for each in folder.done):
+        if folder.halted:
             return "executing"
         verdict = folder.verification()
         if verdict in ("gaps_found", "human_needed"):
@@ -69,15 +78,15 @@ class Phase:
 
     @property
     def counts_as_complete(self) -> bool:
-        """The roadmap's word stands where the files are silent: archived, or never verified."""
-        silent = self.status in ("unplanned", "unverified")
-        if silent and self.entry.is_complete:
+        """Whether it is complete. For an archived or unverified phase, the roadmap decides."""
+        undecided = self.status in ("unplanned", "unverified")
+        if undecided and self.entry.is_complete:
             return self.folder.verification() != "stale"
         return self.status == "complete"
 
     @property
     def is_open(self) -> bool:
-        """One that the user ticked in spite of its verification is not offered again."""
+        """Whether to offer it as work: plans are left, or it is neither ticked nor complete."""
         return bool(self.folder.left) or not (self.entry.is_complete or self.status == "complete")
 
     def branch(self) -> str | None:
@@ -104,17 +113,20 @@ class Project:
         self.planning = planning
         self.settings = load_settings(planning)
 
+    def text_of(self, name: str) -> str:
+        return optional_text(self.planning / name)
+
     @cached_property
     def roadmap(self) -> dict[str, RoadmapPhase]:
-        return load_roadmap(self.planning)
+        return parse_roadmap(self.text_of("ROADMAP.md"))
 
     @cached_property
     def milestone(self) -> tuple[str, str]:
         """Its version and its name."""
-        state = optional_text(self.planning / "STATE.md")
+        state = self.text_of("STATE.md")
         if version := frontmatter.value_of(state, "milestone"):
             return version, frontmatter.value_of(state, "milestone_name") or "milestone"
-        found = _OPEN_MILESTONE.search(optional_text(self.planning / "ROADMAP.md"))
+        found = re.search(r"🚧\W{0,8}(v\d[\w.]*)[ :]*([^*(\n]*)", self.text_of("ROADMAP.md"))
         return (found[1], found[2].strip() or "milestone") if found else ("v1.0", "milestone")
 
     def _future_folder(self, number: str) -> Path:
@@ -122,7 +134,7 @@ class Project:
         return self.planning / "phases" / f"{padded(number)}-{slug}"
 
     def phase(self, argument: str) -> Phase:
-        """By number or folder name. One that is only in the roadmap has the folder it will get."""
+        """The phase with that number or folder name. Its folder may not exist yet."""
         name = argument.replace("\\", "/").rstrip("/").rpartition("/")[2]
         if path := folder_of(self.planning, name):
             return Phase(self, path)
@@ -145,10 +157,10 @@ class Project:
         return next((phase for phase in later if phase.is_open), None)
 
     def chosen_phase(self, argument: str | None) -> Phase:
-        """With no argument, the first open one from STATE.md's position on."""
+        """The phase that `argument` names, else the first open one from STATE.md's position on."""
         if argument:
             return self.phase(argument)
-        position = current_phase(optional_text(self.planning / "STATE.md"))
+        position = current_phase(self.text_of("STATE.md"))
         here = (each for each in self.phases if each.number == position and each.is_open)
         phase = next(here, None) or self.next_phase(position) or self.next_phase()
         if phase is None:

@@ -6,12 +6,10 @@ import re
 from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import NamedTuple
 
 from msd_tools.plans.planning.names import NUMBER, canonical, plan_name
 from msd_tools.plans.planning.phase_folder import PhaseFolder
-from msd_tools.store.files import optional_text
 from msd_tools.store.state_file import prose_lines
 
 _PHASE = rf"(?i:phase|fase)\s+(?:[A-Z]+-)?({NUMBER})(?![\w-]|\.\d)"
@@ -21,7 +19,7 @@ _ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+(?:\[[ xX]\]\s+)?(.*)")
 _PHASE_BOX = re.compile(rf"[*\[]*{_PHASE}(.*)")
 _FIRST_WORD = re.compile(r"[*`\[]*(?:Plan )?([\w.-]*\w)")
 _LABEL = re.compile(r"(?:[-*] )?\*\*([^*:]{1,40})(?::\*\*|\*\*(?: ?\([^()]*\))?:?)\s*(.*)")
-_ROW_PHASE = re.compile(rf"[*\[]*(?:(?i:phase|fase)\s+)?({NUMBER})(?!\w|-\d|\.\d|–)")
+_ROW_PHASE = rf"[*\[]*(?:(?i:phase|fase)\s+)?({NUMBER})(?!\w|-\d|\.\d|–)"
 _CELL = re.compile(r"\|((?:\\\||[^|])*)(?=\|)")
 _REQUIREMENT_ID = r"[A-Z][A-Z0-9]{0,19}(?:-[A-Z][A-Z0-9]{0,19}){0,3}-\d{1,6}(?:\.\d+)?[a-z]?"
 _REQUIREMENTS = re.compile(
@@ -73,17 +71,16 @@ class RoadmapPhase:
 
     def boxes_of(self, folder: PhaseFolder) -> dict[str, Span]:
         """Each plan's checkbox; the roadmap may leave out a plan's slug."""
-        boxes = {word.lower(): box for word, box in self.plan_boxes}
-        names = ((plan_name(word, folder.path.name), box) for word, box in self.plan_boxes)
-        short = {
-            name.number: box
-            for name, box in names
-            if name.number and not name.slug and name.phase in ("", folder.number)
-        }
+        boxes, by_number = {}, {}
+        for word, mark in self.plan_boxes:
+            boxes[word.lower()] = mark
+            name = plan_name(word, folder.path.name)
+            if name.number and not name.slug and name.phase in ("", folder.number):
+                by_number[name.number] = mark
         found = {each: boxes[each.lower()] for each in folder.names if each.lower() in boxes}
         taken = set(found.values())
         for plan_id, name in folder.names.items():
-            box = short.pop(name.number, None)
+            box = by_number.pop(name.number, None)
             if box and box not in taken:
                 found.setdefault(plan_id, box)
         return found
@@ -139,54 +136,70 @@ def _name(rest: str) -> str:
     return name.replace("(INSERTED)", "").strip()
 
 
-def parse_roadmap(text: str) -> dict[str, RoadmapPhase]:
-    """Phases by number. Where numbers restart, one outside `<details>` beats a shipped one."""
-    folds = [at for m in re.finditer(r"(?s)<details>.*?(?:</details>|\Z)", text) for at in m.span()]
-    phases: dict[str, RoadmapPhase] = {}
-    claimed: dict[tuple[str, str], bool] = {}
+class _Parser:
+    """Collects the phases. Where numbers restart, one outside `<details>` beats a shipped one."""
 
-    def claim(number: str, part: str, at: int) -> RoadmapPhase | None:
-        number, shipped = canonical(number), bisect(folds, at) % 2 == 1
-        if (number, part) in claimed and (shipped or not claimed[number, part]):
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.phases: dict[str, RoadmapPhase] = {}
+        self._current: RoadmapPhase | None = None
+        self._depth = self._start = 0
+        self._was_folded: dict[tuple[str, str], bool] = {}
+        self._fold_edges: list[int] = []
+        for fold in re.finditer(r"(?s)<details>.*?(?:</details>|\Z)", text):
+            self._fold_edges += fold.span()
+
+    def read_line(self, at: int, line: str) -> None:
+        heading = _HEADING.match(line)
+        if heading and (heading[2] or len(heading[1]) <= self._depth):
+            self._read_heading(at, heading)
+        elif box := _BOX.match(line):
+            self._read_box(at, Span(box[1], at + box.start(1)), box[2])
+        elif self._current and (label := _LABEL.match(line)):
+            self._current.labels.setdefault(label[1].lower(), Span(label[2], at + label.start(2)))
+
+    def _read_heading(self, at: int, heading: re.Match[str]) -> None:
+        marks, number, rest = heading.groups()
+        if self._current:
+            if number and canonical(number) == self._current.number:
+                return
+            self._current.section = self.text[self._start : at].strip()
+        self._depth, self._start = len(marks), at
+        self._current = phase = self._claim(number, "section", at) if number else None
+        if phase:
+            phase.name, phase.labels, phase.plan_boxes = _name(rest), {}, []
+
+    def _read_box(self, at: int, mark: Span, text: str) -> None:
+        if named := _PHASE_BOX.match(text):
+            if phase := self._claim(named[1], "box", at):
+                phase.box, phase.name = mark, phase.name or _name(named[2])
+        elif self._current and (word := _FIRST_WORD.match(text)):
+            self._current.plan_boxes.append((re.sub(r"(?i)-PLAN(\.md)?$", "", word[1]), mark))
+
+    def _claim(self, number: str, part: str, at: int) -> RoadmapPhase | None:
+        """The phase that this section or box belongs to; None if it already has a better one."""
+        number, folded = canonical(number), bisect(self._fold_edges, at) % 2 == 1
+        if (number, part) in self._was_folded and (folded or not self._was_folded[number, part]):
             return None
-        claimed[number, part] = shipped
-        phase = phases.setdefault(number, RoadmapPhase(number))
-        phase.folded = claimed.get((number, "box"), shipped)
+        self._was_folded[number, part] = folded
+        phase = self.phases.setdefault(number, RoadmapPhase(number))
+        phase.folded = self._was_folded.get((number, "box"), folded)
         return phase
 
-    current: RoadmapPhase | None = None
-    depth = start = 0
-    for at, line in [*prose_lines(text), (len(text), "# ")]:
-        heading = _HEADING.match(line)
-        if heading and (heading[2] or len(heading[1]) <= depth):
-            if current and heading[2] and canonical(heading[2]) == current.number:
-                continue
-            if current:
-                current.section = text[start:at].strip()
-            current = claim(heading[2], "section", at) if heading[2] else None
-            depth, start = len(heading[1]), at
-            if current:
-                current.name, current.labels, current.plan_boxes = _name(heading[3]), {}, []
-        elif box := _BOX.match(line):
-            mark = Span(box[1], at + box.start(1))
-            if named := _PHASE_BOX.match(box[2]):
-                if phase := claim(named[1], "box", at):
-                    phase.box, phase.name = mark, phase.name or _name(named[2])
-            elif current and (word := _FIRST_WORD.match(box[2])):
-                current.plan_boxes.append((re.sub(r"(?i)-PLAN(\.md)?$", "", word[1]), mark))
-        elif current and (label := _LABEL.match(line)):
-            current.labels.setdefault(label[1].lower(), Span(label[2], at + label.start(2)))
+
+def parse_roadmap(text: str) -> dict[str, RoadmapPhase]:
+    """The phases of ROADMAP.md, by number."""
+    parser = _Parser(text)
+    for at, line in prose_lines(text):
+        parser.read_line(at, line)
+    parser.read_line(len(text), "# ")  # Ends the last section.
     for row in table_rows(text):
         cell = row.get("phase") or row.get("fase") or row.get("#")
-        number = _ROW_PHASE.match(cell.text.strip()) if cell else None
-        is_progress = "status" in row and not any("req" in column for column in list(row)[:1])
-        if number and is_progress and canonical(number[1]) in phases:
-            phases[canonical(number[1])].row = row
-    return phases
-
-
-def load_roadmap(planning: Path) -> dict[str, RoadmapPhase]:
-    return parse_roadmap(optional_text(planning / "ROADMAP.md"))
+        if cell and "status" in row and "req" not in next(iter(row)):
+            number = re.match(_ROW_PHASE, cell.text.strip())
+            if number and (phase := parser.phases.get(canonical(number[1]))):
+                phase.row = row
+    return parser.phases
 
 
 def traced_phases(text: str) -> Iterator[tuple[str, list[str], dict[str, Span]]]:
@@ -197,13 +210,3 @@ def traced_phases(text: str) -> Iterator[tuple[str, list[str], dict[str, Span]]]
         if len(ids) == 1 and cell:
             numbers = re.findall(rf"(?<![\w.]){NUMBER}", cell.text.partition("(")[0])
             yield ids[0], [canonical(number) for number in numbers], row
-
-
-def phase_requirements(planning: Path, phase: RoadmapPhase) -> dict[str, str]:
-    """The phase's requirements with their wording: the roadmap's, else those traced to it."""
-    text = optional_text(planning / "REQUIREMENTS.md")
-    ids = phase.requirements or [i for i, to, _ in traced_phases(text) if phase.number in to]
-    wording = {
-        word: line.partition(word)[2].lstrip("*`:—- \xa0").strip() for word, _, line in boxes(text)
-    }
-    return {each: wording.get(each, "") for each in ids}

@@ -5,13 +5,11 @@ from __future__ import annotations
 import json
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from msd_tools.errors import Json, MsdError
+from msd_tools.store.config import Config
 from msd_tools.store.files import read_text
-
-if TYPE_CHECKING:
-    from msd_tools.store.config import Config
 
 Value = TypeVar("Value", bool, int, str)
 _KINDS = {bool: "true or false", int: "a whole number", str: "text"}
@@ -23,7 +21,7 @@ class Settings:
     raw: Json = field(default_factory=dict)
 
     def _find(self, name: str) -> Any:
-        """A top-level key beats its twin in a section such as `workflow`."""
+        """The value of `section.key`, where the same key at the top level wins."""
         section, _, key = name.rpartition(".")
         nested = self.raw.get(section)
         value = self.raw.get(key)
@@ -52,7 +50,7 @@ class Settings:
 
     @property
     def max_parallel(self) -> int | None:
-        """None leaves the limit to MSD's own settings."""
+        """How many plans may run at once. None leaves the limit to MSD's own settings."""
         if not isinstance(self.raw.get("parallelization"), dict):
             return None if self.get("parallelization", True) else 1
         if not all(self.get(f"parallelization.{key}", True) for key in ("enabled", "plan_level")):
@@ -86,7 +84,7 @@ class Settings:
 
 
 def load_settings(planning_dir: Path | None) -> Settings:
-    """Broken JSON is refused: the defaults would commit and spend what the user had turned off."""
+    """Read config.json. Broken JSON is refused, since defaults could undo what it turns off."""
     if planning_dir is None or not (path := planning_dir / "config.json").is_file():
         return Settings()
     try:

@@ -14,13 +14,16 @@ from msd_tools.store import frontmatter
 
 _HELD = "status_once_passed"
 _OWED = "human_checks_owed"
-_OPEN = re.compile(r"checkpoint|partial|pending|await|incomplete|in.progress|paused|failed")
-_SELF_CHECK = re.compile(r"(?m)^#+ Self-Check: FAILED")
+_OPEN = "checkpoint|partial|pending|await|incomplete|in.progress|paused|failed"
+
+
+def status_of(text: str) -> str:
+    return frontmatter.value_of(text, "status").lower()
 
 
 def own_status(text: str) -> str:
-    """What its executor wrote, whether or not it is held back."""
-    status = frontmatter.value_of(text, "status").lower()
+    """The status that the executor wrote, whether or not the summary is held back."""
+    status = status_of(text)
     return frontmatter.value_of(text, _HELD) or status if status == "blocked" else status
 
 
@@ -35,29 +38,28 @@ def owing(text: str, checks: Sequence[str]) -> str:
 
 
 def admission(text: str) -> str:
-    """Its own word that work is open, such as `status: checkpoint-pending`."""
-    if _OPEN.search(status := own_status(text)):
+    """Where the summary says that work is open, such as `status: checkpoint-pending`."""
+    if re.search(_OPEN, status := own_status(text)):
         return f"status: {status[:80]}"
-    return "Self-Check: FAILED" if _SELF_CHECK.search(text) else ""
+    return "Self-Check: FAILED" if re.search(r"(?m)^#+ Self-Check: FAILED", text) else ""
 
 
 def is_finished(text: str) -> bool:
     """Whether its executor got to the end, whatever the run has decided since."""
-    blocked = frontmatter.value_of(text, "status").lower() == "blocked"
+    blocked = status_of(text) == "blocked"
     return bool(text.strip()) and (not blocked or bool(frontmatter.value_of(text, _HELD)))
 
 
 def held(text: str) -> str:
-    status = frontmatter.value_of(text, "status").lower()
+    status = status_of(text)
     if status == "blocked":
         return text
-    own = _word(status)
     marked = frontmatter.put(text, "status", "blocked")
-    return frontmatter.put(marked, _HELD, own) if text.strip() else marked
+    return frontmatter.put(marked, _HELD, _word(status)) if text.strip() else marked
 
 
 def released(text: str) -> str:
-    if frontmatter.value_of(text, "status").lower() == "blocked":
+    if status_of(text) == "blocked":
         text = frontmatter.put(text, "status", _word(frontmatter.value_of(text, _HELD)))
     return frontmatter.put(text, _HELD, None)
 

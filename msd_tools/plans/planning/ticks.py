@@ -32,7 +32,7 @@ def _box(box: Span, ticked: bool) -> Edit:
 
 
 def _cell(cell: Span, value: str) -> Edit:
-    """A column that is padded to a width keeps it."""
+    """An edit that sets a cell, keeping the width of a padded column."""
     if cell.text.strip() == value:
         return cell, cell.text
     return cell, f" {value} ".ljust(len(cell.text) if cell.text.endswith("  ") else 0)
@@ -56,39 +56,35 @@ def _row(row: Mapping[str, Span], phase: Phase, complete: bool) -> Iterator[Edit
 
 
 def in_roadmap(text: str, phase: Phase, unticked: Collection[str] = ()) -> str:
-    """A tick on a plan that has no summary is the user's word, and stays unless `unticked`."""
+    """ROADMAP.md updated for `phase`. A tick on a plan with no summary stays unless `unticked`."""
     entry, folder = parse_roadmap(text).get(phase.number), phase.folder
     if entry is None:
         return text
     complete = phase.counts_as_complete
-    edits = [
-        _box(box, folder.progress[plan_id])
-        for plan_id, box in entry.boxes_of(folder).items()
-        if plan_id in folder.progress and (plan_id in folder.summaries or plan_id in unticked)
-    ]
+    edits = []
+    for plan_id, box in entry.boxes_of(folder).items():
+        if plan_id in folder.progress and (plan_id in folder.summaries or plan_id in unticked):
+            edits.append(_box(box, folder.progress[plan_id]))
     edits += [_box(entry.box, complete)] if entry.box else []
     edits += _count(entry.labels["plans"], phase) if "plans" in entry.labels else []
     return _applied(text, [*edits, *_row(entry.row, phase, complete)])
 
 
 def in_requirements(text: str, phase: Phase) -> str:
-    """A requirement is complete when every phase that owns it is."""
+    """REQUIREMENTS.md updated for `phase`: a requirement is complete when all its phases are."""
     complete = phase.status == "complete"
     doubted = phase.folder.verification() in ("gaps_found", "human_needed", "stale")
     reopened = phase.entry.is_complete and not phase.counts_as_complete
     if not (complete or doubted or reopened):
         return text
-    roadmap, traced = phase.project.roadmap, list(traced_phases(text))
-    owners: dict[str, set[str]] = {each: set() for each in phase.requirements}
-    claims = [(each, [n]) for n, entry in roadmap.items() for each in entry.requirements]
-    for each, numbers in [*claims, *((each, numbers) for each, numbers, _ in traced)]:
-        owners.get(each, set()).update(set(numbers) - {phase.number})
-    wanted = {
-        each: complete
-        for each, others in owners.items()
-        if not complete or all(roadmap[n].is_complete for n in others & roadmap.keys())
-    }
-    edits = [_box(box, wanted[word]) for word, box, _ in boxes(text) if word in wanted]
+    traced = list(traced_phases(text))
+    wanted = set(phase.requirement_ids)
+    if complete:
+        for number, entry in phase.project.roadmap.items():
+            if number != phase.number and not entry.is_complete:
+                wanted -= set(entry.requirements)
+                wanted -= {each for each, numbers, _ in traced if number in numbers}
+    edits = [_box(box, complete) for word, box, _ in boxes(text) if word in wanted]
     for each, _, row in traced:
         if each in wanted and "status" in row and says_complete(row["status"].text) != complete:
             edits.append(_cell(row["status"], "Complete" if complete else "Pending"))
