@@ -5,9 +5,10 @@ from __future__ import annotations
 import posixpath
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate
 
 from msd_tools.plans.model import Task
-from msd_tools.policy.paths import is_exact, matches, normalise
+from msd_tools.policy.paths import is_exact, matches, matches_file, normalise
 from msd_tools.store.config import Config
 
 MAX_DEPTH = 40
@@ -15,13 +16,13 @@ MAX_DEPTH = 40
 
 @dataclass(frozen=True)
 class Footprint:
-    """Two tasks clash where one claims what the other needs."""
+    """What one task claims and needs. Two tasks clash where one claims what the other needs."""
 
     task_id: str
     doubt: str | None
     """Why nothing can be proved about this task."""
     claims: dict[str, str]
-    """Each key, with how to name it."""
+    """The key of each file that it writes and symbol that it creates, with a name for messages."""
     needs: frozenset[str]
     created: frozenset[str]
     used: frozenset[str]
@@ -64,21 +65,22 @@ def _doubt(task: Task) -> str | None:
 
 @lru_cache(maxsize=32_768)
 def _resource(path: str, config: Config) -> tuple[str, str, frozenset[str]]:
-    """What writing this path takes hold of: its key, its name, and the keys that overlap it."""
+    """What writing this path claims: its key, its name, and the keys that overlap it."""
     table = config.table("contention")
     path = normalise(path)
     parts = path.split("/")
-    shared = [at for at, part in enumerate(parts) if matches(part, table["folders"])]
     manifests = (main for main, locks in table["manifests"].items() if parts[-1] in (main, *locks))
-    if shared:
-        held = "/".join(parts[: shared[0] + 1])
+    if matches(path, table["folders"]):
+        folders = accumulate(parts, posixpath.join)
+        held = next((folder for folder in folders if matches(folder, table["folders"])), path)
         name = f"the high-contention folder {held}/"
     elif manifest := next(manifests, None):
         held = posixpath.join(*parts[:-1], manifest)
         name = f"the high-contention file {held}"
     else:
         held = path
-        name = f"the {'high-contention file' if matches(path, table['files']) else 'path'} {path}"
+        kind = "high-contention file" if matches_file(path, table["files"]) else "path"
+        name = f"the {kind} {path}"
     # Another task may name a folder above it, or write it from a subfolder; and some file systems
     # ignore case.
     keys = held.casefold().split("/", MAX_DEPTH)

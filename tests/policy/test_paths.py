@@ -1,6 +1,14 @@
 import pytest
 
-from msd_tools.policy.paths import covers, critical_category, is_exact, is_litter, normalise
+from msd_tools.policy.paths import (
+    covers,
+    critical_category,
+    is_exact,
+    is_litter,
+    matches,
+    matches_file,
+    normalise,
+)
 from msd_tools.store.config import Config
 
 
@@ -61,3 +69,54 @@ def test_covers(declared, path, answer):
 def test_litter():
     paths = ["a/__pycache__/b.pyc", ".coverage", "src/coverage.py", "src/next/a.ts"]
     assert [path for path in paths if is_litter(path, Config())] == paths[:2]
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        *("*.py", "src/", "src", "src/**/*.py", "./src/a.py", "/src", "src\\a.py", "SRC/*.PY", "."),
+        *("src/*", "src/**", "**/src/**", "src/**.py", "./...", "src/.../a.py", "src/<name>.py"),
+        *("?.py", "*.{ts,py}", "{lib,src}/", "*.p[xy]", "s*", "src/a.py/"),
+    ],
+)
+def test_a_pattern_matches_at_any_depth(pattern):
+    assert matches("src/a.py", [pattern])
+    assert matches("api/src/a.py", [pattern])
+
+
+@pytest.mark.parametrize(
+    "pattern", ["", "sr", "rc/", "*.p", "src/*/a.py", "*.{ts,js}", "!b.py", "[z-a]", "[", "#"]
+)
+def test_a_pattern_that_names_something_else(pattern):
+    assert not matches("src/a.py", [pattern])
+
+
+@pytest.mark.parametrize(
+    ("pattern", "path"),
+    [
+        ("src/**.py", "src/a/b/c.py"),
+        ("app/[post-id]/*.tsx", "app/[post-id]/page.tsx"),
+        ("app/[[...slug]]", "app/[[...slug]]/page.tsx"),
+        ("#notes", "#notes"),
+        ("Sessões/", "sesso\u0303es/a.py"),
+        ("vendor/lib/**", "vendor/lib"),
+        ("docs/*", "docs/"),
+        ("*.py", "a\nb/c.py"),
+    ],
+)
+def test_unusual_names_match(pattern, path):
+    assert matches(path, [pattern])
+
+
+@pytest.mark.parametrize("path", ["src/tax/rates.py", "src/tax/eu/vat.py"])
+def test_two_stars_in_a_critical_path_stand_for_no_folder_too(path):
+    config = Config(rules={"risk": {"critical_paths": {"tax": ["src/tax/**/*.py"]}}})
+    assert critical_category([path], config) == "tax"
+
+
+def test_the_kind_of_a_file_does_not_come_from_a_wildcard_that_fits_its_folder():
+    assert matches("wire_transfer/send.py", ["wire_*"])
+    assert not matches_file("wire_transfer/send.py", ["wire_*"])
+    assert matches_file("app/wire_gen.go", ["wire_*"])
+    assert matches_file("spec/a/b.rb", ["spec"])
+    assert not matches_file("bin/test", ["test/"])

@@ -129,3 +129,10 @@ def test_two_thousand_rivals_are_planned_quickly():
     started = time.process_time()
     waves, _ = plan_waves([task(f"T{n}", "src/app.py") for n in range(2000)], CONFIG)
     assert len(waves) == 2000 and time.process_time() - started < 3
+
+
+@pytest.mark.parametrize("pattern", ["changes", "changes/", "db/changes", "db/changes/**"])
+def test_a_contended_folder_is_a_pattern_like_any_other(pattern):
+    config = Config(rules={"contention": {"folders": [pattern]}})
+    reason = clash(task("T1", "db/changes/1.sql"), task("T2", "db/changes/2.sql"), config)
+    assert reason == "T1 and T2 share the high-contention folder db/changes/"
