@@ -7,6 +7,7 @@ import re
 
 from msd_tools.errors import Json
 from msd_tools.hooks.event import Event
+from msd_tools.messages import say
 from msd_tools.store.files import write_atomic
 from msd_tools.store.paths import msd_dir
 
@@ -31,11 +32,11 @@ def note_heard(event: Event) -> None:
         note(event, typed["arguments"], heard=True)
 
 
-def is_the_users_call(words: list[str]) -> bool:
+def needs_consent(words: list[str]) -> bool:
     return bool(_choices(words)) or _takes_over(words)
 
 
-def vet(event: Event, words: list[str]) -> Json | None:
+def objection(event: Event, words: list[str]) -> Json | None:
     """An objection to these arguments of msd-tools, if they decide what the user has not."""
     if words[:1] != ["run"] or not (typed := typed_in(event)):
         return None
@@ -43,16 +44,17 @@ def vet(event: Event, words: list[str]) -> Json | None:
         # It may ask about a takeover, which nothing said before it answers.
         note(event, typed["arguments"], heard=False)
     if _takes_over(words) and not typed["heard"]:
-        return event.deny(_say("guard.unasked"))
-    if untyped := [c for c in _choices(words) if _unquoted(c) not in _unquoted(typed["arguments"])]:
+        return event.deny(say("guard.unasked"))
+    arguments = _unquoted(typed["arguments"])
+    if untyped := [choice for choice in _choices(words) if _unquoted(choice) not in arguments]:
         # Not refused, since the user may have asked for it in words.
-        reason = _say("guard.untyped", choices=", ".join(untyped))
+        reason = say("guard.untyped", choices=", ".join(untyped))
         return event.answer(permissionDecision="ask", permissionDecisionReason=reason)
     return None
 
 
 def _choices(words: list[str]) -> list[str]:
-    """`--yes` answers every question, and a test command replaces the project's checks."""
+    """The `--yes` and test commands given to `run start`, which only the user may choose."""
     if words[:2] != ["run", "start"]:
         return []
     pairs = zip(words, words[1:], strict=False)
@@ -69,9 +71,3 @@ def _takes_over(words: list[str]) -> bool:
 
 def _unquoted(text: str) -> str:
     return re.sub(r"""["'`\\]""", "", text)
-
-
-def _say(key: str, **facts: str) -> str:
-    from msd_tools.messages import say
-
-    return say(key, **facts)

@@ -7,6 +7,7 @@ import posixpath
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache
+from itertools import dropwhile, takewhile
 from typing import Any
 
 from msd_tools.hooks.shell_syntax import Command, split_commands
@@ -69,14 +70,14 @@ def written_paths(command: str) -> list[str]:
 
 
 def removed_paths(command: str) -> list[str]:
-    """Those of them that it deletes or moves away, with all that they hold."""
+    """The paths that it deletes or moves away, with all that they hold."""
     return _paths(command, lambda call: _removed(call.words))
 
 
 def _removed(words: list[str]) -> list[str]:
     if _program(words) not in ("rm", "mv"):
         return []
-    operands = _operands(words[1:], ("-t",))
+    _, operands = _parse(words[1:], ("-t",))
     return operands if _program(words) == "rm" or "-t" in words else operands[:-1]
 
 
@@ -88,7 +89,8 @@ def _paths(command: str, named_by: Callable[[Command], Iterable[str]]) -> list[s
         for path in filter(None, named_by(call)):
             paths.append(_from_folder(folders[-1], path))
         if call.words[:1] in (["cd"], ["pushd"]):
-            folders[-1] = _from_folder(folders[-1], [*_operands(call.words[1:]), "~"][0])
+            _, operands = _parse(call.words[1:])
+            folders[-1] = _from_folder(folders[-1], operands[0] if operands else "~")
     known = (path for path in paths if "$" not in path and not path.startswith("/dev/"))
     return list(dict.fromkeys(known))
 
@@ -113,8 +115,7 @@ def _program(words: list[str]) -> str:
 
 def _unwrapped(words: list[str]) -> list[str]:
     for _ in range(MAX_WRAPPERS):
-        leading = (word in _KEYWORDS or _ASSIGNMENT.match(word) for word in words)
-        words = words[next((at for at, skip in enumerate(leading) if not skip), len(words)) :]
+        words = list(dropwhile(lambda word: word in _KEYWORDS or _ASSIGNMENT.match(word), words))
         wrapper = _table()["wrappers"].get(_program(words))
         if wrapper is None or words[:2] in (["command", "-v"], ["command", "-V"]):
             break
@@ -134,21 +135,18 @@ def _script(words: list[str], stdin: str) -> str:
     if _program(words) not in _table()["shells"]:
         return ""
     rest = _after_options(words[1:], ("-o", "-O", "-eo", "-euo", "-euxo"))
-    if "-c" in _options(words[1 : len(words) - len(rest)]):
+    options, _ = _parse(words[1 : len(words) - len(rest)])
+    if "-c" in options:
         return "".join(rest[:1])
     return "" if rest else stdin
 
 
-def _find_actions(words: list[str]) -> list[list[str]]:
-    actions: list[list[str]] = []
-    inside = False
-    for word in words:
+def _find_actions(words: list[str]) -> Iterator[list[str]]:
+    """The commands that `find` is told to run."""
+    rest = iter(words)
+    for word in rest:
         if word in ("-exec", "-execdir"):
-            actions.append([])
-        elif inside and word not in (";", "+"):
-            actions[-1].append(word)
-        inside = word in ("-exec", "-execdir") or (inside and word not in (";", "+"))
-    return actions
+            yield list(takewhile(lambda each: each not in (";", "+"), rest))
 
 
 def _after_options(arguments: list[str], valued: Collection[str]) -> list[str]:
@@ -158,41 +156,29 @@ def _after_options(arguments: list[str], valued: Collection[str]) -> list[str]:
     return arguments[at:]
 
 
-def _options(arguments: list[str], valued: Collection[str] = ()) -> set[str]:
-    """`-fd` gives `-f` and `-d`, and `--sort=x` gives `--sort`."""
-    found = set()
+def _parse(arguments: list[str], valued: Collection[str] = ()) -> tuple[set[str], list[str]]:
+    """The options and the operands. `-fd` gives `-f` and `-d`, and `--sort=x` gives `--sort`."""
+    options, operands = set(), []
     rest = iter(arguments)
     for word in rest:
         if word == "--":
-            break
-        if word.startswith("--"):
-            found.add(word.partition("=")[0])
+            operands += list(rest)
+        elif word.startswith("--"):
+            options.add(word.partition("=")[0])
         elif word.startswith("-"):
             for letter in word[1:]:
-                found.add(f"-{letter}")
+                options.add(f"-{letter}")
                 if f"-{letter}" in valued:
                     break
+        else:
+            operands.append(word)
         if word in valued:
             next(rest, None)
-    return found
-
-
-def _operands(arguments: list[str], valued: Collection[str] = ()) -> list[str]:
-    found = []
-    rest = iter(arguments)
-    for word in rest:
-        if word == "--":
-            found += list(rest)
-        elif word in valued:
-            next(rest, None)
-        elif not word.startswith("-"):
-            found.append(word)
-    return found
+    return options, operands
 
 
 def _is_harmful(rule: dict[str, Any], arguments: list[str]) -> bool:
-    valued = rule.get("valued", ())
-    options, operands = _options(arguments, valued), _operands(arguments, valued)
+    options, operands = _parse(arguments, rule.get("valued", ()))
     if arguments[:1] in (["--help"], ["-h"]) or options & set(rule.get("unless", ())):
         return False
     if options & set(rule.get("with", ())):
@@ -209,8 +195,7 @@ def _targets(words: list[str]) -> list[str]:
     rule = _table()["writers"].get(_program(words))
     if rule is None:
         return []
-    valued = rule.get("valued", ())
-    options, operands = _options(words[1:], valued), _operands(words[1:], valued)
+    options, operands = _parse(words[1:], rule.get("valued", ()))
     operands = [word for word in operands if word and word != "{}"]
     if rule["writes"] == "edited":
         script_is_operand = not options & set(rule["script_options"])

@@ -29,7 +29,7 @@ class Command:
 
 
 def split_commands(text: str, depth: int = 0) -> list[Command]:
-    """In the order in which they run. An unclosed quote or bracket ends with the text."""
+    """The simple commands in running order. An unclosed quote or bracket ends with the text."""
     reader = _Reader(text)
     if depth <= MAX_NESTING:
         reader.read_list(depth, closed=False)

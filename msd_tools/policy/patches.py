@@ -39,9 +39,13 @@ class FilePatch:
     def path(self) -> str:
         return self.new_path or self.old_path
 
+    @property
+    def new_lines(self) -> list[Line]:
+        return [line for hunk in self.hunks for line in hunk.new]
+
 
 def read_patch(text: str) -> list[FilePatch]:
-    """Lines come without their indentation and line ends."""
+    """Parse a patch, skipping what is malformed. Lines lose their indentation and line ends."""
     files = [FilePatch()]
     old_left = new_left = number = 0
     for line in text.split("\n"):

@@ -37,7 +37,7 @@ class Item:
     key: str
     """The same for two items that differ only in layout."""
     test: str | None = None
-    """The name of the test that it belongs to, if that is in sight."""
+    """The name of the test that it belongs to, if the hunk shows it."""
     conditional: bool = False
 
 
@@ -75,7 +75,7 @@ def unmatched(items: list[Item], others: Counter[str]) -> list[Item]:
 
 
 def read_suite(lines: list[Line], language: Json, in_tests: bool) -> Suite:
-    """If not `in_tests`, assertions count only after the language's `inline` mark."""
+    """Classify the lines. Outside test files, assertions count only after an `inline` mark."""
     test, assertion, skip, skip_if, inline = (
         compiled(language.get(name, ""))
         for name in ("test", "assertion", "skip", "skip_if", "inline")
@@ -108,7 +108,7 @@ def read_suite(lines: list[Line], language: Json, in_tests: bool) -> Suite:
 def _annotated_test(
     texts: list[str], at: int, test: re.Pattern[str], above: str | None
 ) -> str | None:
-    """An annotation belongs to the test below it, unless it follows that test's own mark."""
+    """The test that a skip belongs to: for an annotation the one it marks, else the one above."""
     if not texts[at].startswith(("@", "#[")):
         return above
     start = at - 1 if at and texts[at - 1].startswith(("@", "#[")) else at
@@ -121,7 +121,7 @@ def _name(declared: re.Match[str]) -> str:
 
 
 def _code(lines: list[Line], comment: str) -> Iterator[Line]:
-    """Without blank lines and comments, so that code which is commented out is gone."""
+    """The lines without blanks and comments, so that commented-out code counts as removed."""
     in_block = False
     for line in lines:
         text = line.text

@@ -6,6 +6,7 @@ import heapq
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from graphlib import TopologicalSorter
 from typing import Any
 
 from msd_tools.plans.graph import Ancestors, in_order, natural_key
@@ -17,8 +18,6 @@ from msd_tools.store.config import Config
 LOOK_AHEAD = 32
 NO_PEER = "no other parallel task of its phase is ready"
 
-Entry = tuple[Task, Footprint]
-
 
 @dataclass(frozen=True)
 class Wave:
@@ -29,13 +28,14 @@ class Wave:
 
 def clash(a: Task, b: Task, config: Config) -> str | None:
     """Why these two may not overlap, whatever their phases and flags."""
-    return _dependency(a, b) or footprint(a, config).clash(footprint(b, config))
+    dependency = _dependency(a, b) or _dependency(b, a)
+    return dependency or footprint(a, config).clash(footprint(b, config))
 
 
 def next_wave(ready: Sequence[Task], config: Config) -> Wave:
-    """What starts now, out of the tasks that wait for nothing."""
+    """Choose the tasks that start now, out of those whose dependencies are done."""
     first = heapq.nsmallest(config.max_parallel + LOOK_AHEAD, ready, key=_priority)
-    return _wave([(task, footprint(task, config)) for task in first], config.max_parallel)
+    return _wave(first, {task.id: footprint(task, config) for task in first}, config.max_parallel)
 
 
 def plan_waves(tasks: Sequence[Task], config: Config) -> tuple[list[list[str]], dict[str, str]]:
@@ -43,41 +43,34 @@ def plan_waves(tasks: Sequence[Task], config: Config) -> tuple[list[list[str]], 
     ordered = in_order(tasks)
     reasons = _held_back(ordered)
     by_id = {task.id: task for task in ordered}
-    missing = {task.id: sum(need in by_id for need in task.waits_for) for task in ordered}
     dependants = _dependants(ordered)
-    freed = [task for task in ordered if not missing[task.id]]
-    ready: list[tuple[Any, Entry]] = []
+    sorter = TopologicalSorter({task.id: by_id.keys() & task.waits_for for task in ordered})
+    sorter.prepare()
+    prints = {task.id: footprint(task, config) for task in ordered if task.status != "done"}
     stuck = set(reasons)
+    ready: list[tuple[Any, str]] = []
     waves: list[list[str]] = []
-
-    def finish(task_id: str) -> None:
-        for dependant in dependants[task_id]:
-            missing[dependant] -= 1
-            if not missing[dependant]:
-                freed.append(by_id[dependant])
-
     while True:
-        while freed:
-            task = freed.pop()
-            if task.status == "done":
-                finish(task.id)
-            elif task.id not in stuck:
-                heapq.heappush(ready, (_priority(task), (task, footprint(task, config))))
+        while freed := sorter.get_ready():
+            for task_id in freed:
+                if by_id[task_id].status == "done":
+                    sorter.done(task_id)
+                elif task_id not in stuck:
+                    heapq.heappush(ready, (_priority(by_id[task_id]), task_id))
         if not ready:
             return waves, reasons
         size = min(len(ready), config.max_parallel + LOOK_AHEAD)
         first = [heapq.heappop(ready) for _ in range(size)]
-        wave = _wave([entry for _, entry in first], config.max_parallel)
+        wave = _wave([by_id[task_id] for _, task_id in first], prints, config.max_parallel)
         waves.append(wave.tasks)
+        sorter.done(*wave.tasks)
         for task_id, reason in wave.reasons.items():
             if reason == NO_PEER:
-                reason = _waiting_peer(by_id[task_id], map(by_id.__getitem__, dependants[task_id]))
+                reason = _waiting_peer(by_id[task_id], dependants[task_id])
             reasons.setdefault(task_id, reason)
-        for priority, entry in first:
-            if entry[0].id in wave.tasks:
-                finish(entry[0].id)
-            else:
-                heapq.heappush(ready, (priority, entry))
+        for priority, task_id in first:
+            if task_id not in wave.tasks:
+                heapq.heappush(ready, (priority, task_id))
 
 
 def derive_parallel(tasks: Sequence[Task], config: Config) -> dict[str, bool]:
@@ -88,7 +81,7 @@ def derive_parallel(tasks: Sequence[Task], config: Config) -> dict[str, bool]:
     below, dependants = dict.fromkeys(bit, 0), _dependants(ordered)
     for task in reversed(ordered):
         for other in dependants[task.id]:
-            below[task.id] |= below[other] | bit[other]
+            below[task.id] |= below[other.id] | bit[other.id]
     prints = {task.id: footprint(task, config) for task in ordered}
     provable = [task for task in ordered if not prints[task.id].doubt]
     phases: dict[int | None, int] = defaultdict(int)
@@ -111,9 +104,8 @@ def derive_parallel(tasks: Sequence[Task], config: Config) -> dict[str, bool]:
     return flags
 
 
-def _dependency(a: Task, b: Task) -> str | None:
-    pairs = ((a, b), (b, a))
-    return next((f"{x.id} depends on {y.id}" for x, y in pairs if y.id in x.waits_for), None)
+def _dependency(task: Task, other: Task) -> str | None:
+    return f"{task.id} depends on {other.id}" if other.id in task.waits_for else None
 
 
 def _waiting_peer(task: Task, dependants: Iterable[Task]) -> str:
@@ -125,39 +117,43 @@ def _priority(task: Task) -> tuple[bool, int, Any]:
     return task.phase is None, task.phase or 0, natural_key(task.id)
 
 
-def _wave(entries: Sequence[Entry], limit: int) -> Wave:
-    """`entries` come in order of priority."""
-    if not entries:
+def _wave(tasks: Sequence[Task], prints: dict[str, Footprint], limit: int) -> Wave:
+    """Start the first of `tasks`, and with it the later ones of its phase that do not clash."""
+    if not tasks:
         return Wave([], {})
-    peers = [entry for entry in entries if entry[0].phase == entries[0][0].phase]
-    # A symbol's consumer yields to its creator, even one with a later id.
-    creators = {key: own for _, own in peers for key in own.created}
-    peers.sort(key=lambda peer: any(creators.get(k, peer[1]) is not peer[1] for k in peer[1].used))
-    (leader, own), *others = peers
-    if not leader.parallel:
-        return Wave([leader.id], {})
+    peers = [task for task in tasks if task.phase == tasks[0].phase]
+    creators = {key: task.id for task in peers for key in prints[task.id].created}
+
+    def uses_symbol_of_peer(task: Task) -> bool:
+        return any(creators.get(key, task.id) != task.id for key in prints[task.id].used)
+
+    # A symbol's creator goes before its consumer, even one with an earlier id.
+    first, *others = sorted(peers, key=uses_symbol_of_peer)
+    own = prints[first.id]
+    if not first.parallel:
+        return Wave([first.id], {})
     if own.doubt:
-        return Wave([leader.id], {leader.id: own.doubt})
+        return Wave([first.id], {first.id: own.doubt})
     batch, reasons = [own], {}
-    for task, other in others:
+    for task in others:
         if not task.parallel:
             continue
-        if reason := next(filter(None, map(other.clash, batch)), None):
+        if reason := next(filter(None, map(prints[task.id].clash, batch)), None):
             reasons[task.id] = reason
         elif len(batch) >= limit:
             reasons[task.id] = f"the wave is full (max_parallel is {limit})"
         else:
-            batch.append(other)
+            batch.append(prints[task.id])
     if len(batch) == 1:
-        reasons[leader.id] = next(iter(reasons.values()), NO_PEER)
+        reasons[first.id] = next(iter(reasons.values()), NO_PEER)
     return Wave(sorted((each.task_id for each in batch), key=natural_key), reasons)
 
 
-def _dependants(tasks: Sequence[Task]) -> dict[str, list[str]]:
-    dependants: dict[str, list[str]] = defaultdict(list)
+def _dependants(tasks: Sequence[Task]) -> dict[str, list[Task]]:
+    dependants: dict[str, list[Task]] = defaultdict(list)
     for task in tasks:
         for need in task.waits_for:
-            dependants[need].append(task.id)
+            dependants[need].append(task)
     return dependants
 
 

@@ -10,7 +10,7 @@ from functools import lru_cache
 from msd_tools.plans.text import folded_words
 
 # Between the words of userAuth, JWTToken and oauth2.
-_SEAM = re.compile(r"(?<=[a-zà-ÿ0-9])(?=[A-ZÀ-Þ])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[^\W\d])(?=\d)")
+_GAP = re.compile(r"(?<=[a-zà-ÿ0-9])(?=[A-ZÀ-Þ])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[^\W\d])(?=\d)")
 _PLURALS = (("oes", "ao"), ("ais", "al"), ("ies", "y"), ("ss", "ss"), ("s", ""))
 
 
@@ -28,7 +28,7 @@ def _finder(words: tuple[str, ...]) -> re.Pattern[str]:
 @lru_cache(maxsize=32_768)
 def _spaced(text: str) -> str:
     """Each word in the singular, with a space on both sides."""
-    words = folded_words(_SEAM.sub(" ", unicodedata.normalize("NFC", text)))
+    words = folded_words(_GAP.sub(" ", unicodedata.normalize("NFC", text)))
     return f" {' '.join(map(_singular, words))} "
 
 

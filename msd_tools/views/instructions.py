@@ -20,7 +20,7 @@ _MOST_HOPS = 4
 
 
 def instructions(top: Path, cwd: Path) -> Json:
-    """`scoped_bytes` are rules with `paths`, loaded only once a matching file is read."""
+    """Measure the instructions. `scoped_bytes` counts rules that load only for their `paths`."""
     always: dict[Path, int] = {}
     scoped: dict[Path, int] = {}
     for path in _roots(top, cwd.resolve()):
@@ -53,7 +53,7 @@ def _load(path: Path, top: Path, sizes: dict[Path, int], hops: int) -> None:
 
 
 def _imports(text: str) -> Iterator[str]:
-    """Code and comments import nothing."""
+    """The names after an `@`, outside code and comments."""
     for block in MarkdownIt().parse(text) if "@" in text else ():
         for token in block.children or ():
             if token.type == "text":

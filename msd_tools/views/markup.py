@@ -37,7 +37,7 @@ class Escaper:
         return clean(_ABSOLUTE.sub(_without_folders, words), most)
 
     def markdown(self, text: object) -> str:
-        """For the middle of a line. An @name notifies nobody."""
+        """Escape text for the middle of a Markdown line, so that an @name notifies nobody."""
         if isinstance(text, Markup):
             return text
         return _MARKDOWN.sub(r"\\\g<0>", self.plain(text)).replace("@", "@&#8203;")
@@ -51,12 +51,12 @@ class Escaper:
         return Markup(f"{fence}{space}{words}{space}{fence}")
 
     def mermaid(self, text: object, most: int) -> str:
-        """Any sign may mean something to one of Mermaid's parsers; a numbered one never does."""
+        """Write punctuation as numbered entities, which none of Mermaid's parsers interprets."""
         return re.sub(r"[^\w ,…]|_", lambda sign: f"#{ord(sign[0])};", self.plain(text, most))
 
 
 def _without_folders(path: re.Match[str]) -> str:
-    """A route such as /api/users looks the same, but is not on the disk."""
+    """Shorten a path on this disk to its last name. A route such as /api/users stays whole."""
     deep = path[2].count("/") > 1
     on_disk = os.path.exists(path[1] if deep else path[1] + path[2])
     return f"…/{path[2].rpartition('/')[2]}" if on_disk and path[1] != "/dev" else path[0]

@@ -27,19 +27,16 @@ _COLOURS = {
 
 
 def watch(view: ReadOnlyRun, quiet: bool) -> ReadOnlyRun:
-    """Returns the run as it ended. Into a pipe nothing is drawn meanwhile."""
+    """Redraw the status in a terminal until the run stops, and return the run as it ended."""
     console = Console(quiet=quiet)
     with Live(console=console, auto_refresh=False, transient=True) as live:
         while view.state == "running":
             if console.is_terminal:
                 live.update(frame(status(view), console.height), refresh=True)
             time.sleep(_TICK_SECONDS)
-            view = _again(view)
+            if view.is_stale:
+                view = look(f"./{view.plan_path}", view.top)
     return view
-
-
-def _again(view: ReadOnlyRun) -> ReadOnlyRun:
-    return look(f"./{view.plan_path}", view.top) if view.is_stale else view
 
 
 def frame(status: Json, height: int) -> Group:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import re
 import shlex
-from itertools import islice
 from pathlib import Path
 
 from msd_tools.errors import Json
@@ -26,15 +25,15 @@ def discover_checks(folder: Path, config: Config) -> list[list[str]]:
 
 
 def _of_toolchains(folder: Path, table: Json) -> list[list[str]]:
-    def holding(rules: list[Json]) -> list[Json]:
-        return list(islice((rule for rule in rules if _holds(rule, folder, table)), 1))
+    def first(rules: list[Json]) -> Json:
+        return next((rule for rule in rules if _holds(rule, folder, table)), {})
 
     found = []
     for toolchain in table["toolchains"].values():
-        if recipe := holding(toolchain.get("recipes", [])):
-            prefix = "".join(rule["prefix"] for rule in holding(toolchain.get("runners", [])))
-            steps = holding(toolchain.get("before", [])) + recipe
-            found.append([each.replace("{run}", prefix) for step in steps for each in step["run"]])
+        if recipe := first(toolchain.get("recipes", [])):
+            prefix = first(toolchain.get("runners", [])).get("prefix", "")
+            commands = [*first(toolchain.get("before", [])).get("run", []), *recipe["run"]]
+            found.append([command.replace("{run}", prefix) for command in commands])
     return found
 
 
@@ -56,6 +55,7 @@ def _may_be_project(folder: Path) -> bool:
 
 
 def _holds(rule: Json, folder: Path, table: Json) -> bool:
+    """Whether the folder meets every condition of the rule."""
     if "has" in rule and not any((folder / name).exists() for name in rule["has"]):
         return False
     if "above" in rule:
@@ -86,7 +86,7 @@ def _script(folder: Path, name: str) -> str:
 
 
 def _text(path: Path) -> str:
-    """Empty for what is missing, unreadable or no plain file."""
+    """The start of the file's text; empty if it is missing, unreadable or no plain file."""
     try:
         if not path.is_file():
             return ""
