@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import re
-from functools import cache
 
 from msd_tools.errors import Json
 from msd_tools.plans.planning.settings import Settings
@@ -12,19 +11,11 @@ from msd_tools.policy.models import Choice, within_bounds
 from msd_tools.store.config import RULES, Config
 
 _TIERS = ("light", "standard", "heavy")
-_FIXED_PROFILES = ("quality", "balanced", "budget")
-_PREFIX = re.compile(r"^(msd:)?([gm]sd-)?")
-
-
-@cache
-def _table() -> Json:
-    """The shipped table of each agent's model under each profile."""
-    table: Json = json.loads((RULES / "profiles.json").read_bytes())
-    return table
+_TABLE: Json = json.loads((RULES / "profiles.json").read_bytes())
 
 
 def is_known_agent(agent: str) -> bool:
-    return _bare(agent) in _table()["agents"]
+    return _bare(agent) in _TABLE["agents"]
 
 
 def phase_model(agent: str, raw: Json, config: Config, attempt: int = 1) -> Choice:
@@ -34,12 +25,12 @@ def phase_model(agent: str, raw: Json, config: Config, attempt: int = 1) -> Choi
 
 
 def _bare(agent: str) -> str:
-    return _PREFIX.sub("", agent.lower())
+    return re.sub(r"^(msd:)?([gm]sd-)?", "", agent.lower())
 
 
 def _choose(name: str, settings: Settings, attempt: int) -> tuple[str, str]:
     """The model from the first setting that gives one, and the reason."""
-    row = _table()["other_agents"] | _table()["agents"].get(name, {})
+    row = _TABLE["other_agents"] | _TABLE["agents"].get(name, {})
     for key in (f"msd-{name}", f"gsd-{name}", name):
         if model := settings.model("model_overrides", key):
             return model, f"model_overrides: {key}"
@@ -51,14 +42,15 @@ def _choose(name: str, settings: Settings, attempt: int) -> tuple[str, str]:
         return model, f"models: {row['stage']}"
     written = settings.get("model_profile", "balanced")
     profile = written.strip().lower()
-    models = {each: row[each] for each in _FIXED_PROFILES}
-    models |= {"adaptive": _table()["adaptive"][row["tier"]], "inherit": "inherit"}
+    models = {each: row[each] for each in ("quality", "balanced", "budget")}
+    models |= {"adaptive": _TABLE["adaptive"][row["tier"]], "inherit": "inherit"}
     if profile not in models:
         return row["balanced"], f"model_profile: balanced, since {written!r} is no profile"
     return models[profile], f"model_profile: {profile}"
 
 
 def _routed(tier: str, attempt: int, settings: Settings) -> tuple[str, str] | None:
+    """The model under `dynamic_routing`, where each failed attempt may climb one tier."""
     routing = settings.section("dynamic_routing")
     if not routing.get("enabled", False):
         return None

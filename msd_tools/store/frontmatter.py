@@ -7,23 +7,21 @@ value also keeps its offset, so that it can be replaced without touching other b
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
-from functools import cache
+from typing import NamedTuple
 
 _OPENING = re.compile(r"\s*---[ \t]*\n")
 _CLOSING = re.compile(r"\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 _INDENT = re.compile(r"\n( *)[^\s#]")
 _QUOTED = re.compile(r""""((?:[^"\\]|\\.)*)"|'((?:[^']|'')*)'""", re.S)
-_ESCAPE = re.compile(r'\\(["\\]|u[0-9a-fA-F]{4})')
+_ESCAPE = r'\\(["\\]|u[0-9a-fA-F]{4})'
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _FLOW_ITEM = re.compile(
     rf"""(?:{_QUOTED.pattern})|#[^\n]*|\]|[^\s,](?:\([^()\n]*\)|\[[^\[\]\n]*\]|(?!\s#)[^,\]])*"""
 )
-_BARE = re.compile(r"(?!(?i:true|false|yes|no|on|off|null)$)[^\W_][\w .,/()—-]*(?<! )")
+_BARE = r"(?!(?i:true|false|yes|no|on|off|null)$)[^\W_][\w .,/()—-]*(?<! )"
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """What follows one key's colon, with its indented lines."""
 
     raw: str = ""
@@ -62,6 +60,10 @@ class Entry:
         return _entries(self.raw, self.start)
 
 
+def _unescaped(escape: re.Match[str]) -> str:
+    return chr(int(escape[1][1:], 16)) if escape[1].startswith("u") else escape[1]
+
+
 def _scalar(raw: str) -> str:
     raw = raw.strip()
     quoted = _QUOTED.match(raw)
@@ -69,11 +71,11 @@ def _scalar(raw: str) -> str:
         if quoted[1] is None:
             text = quoted[2].replace("''", "'")
         else:
-            text = _ESCAPE.sub(lambda m: chr(int(m[1][1:], 16)) if m[1][1:] else m[1], quoted[1])
+            text = re.sub(_ESCAPE, _unescaped, quoted[1])
     elif raw.partition("\n")[0].rstrip("+- ") in ("|", ">"):
         text = raw.partition("\n")[2]
     else:
-        text = _COMMENT.sub("", raw) if "#" in raw else raw
+        text = _COMMENT.sub("", raw)
     return " ".join(line.strip() for line in text.split("\n")).strip()
 
 
@@ -87,14 +89,10 @@ def _flow_items(inside: str) -> list[str]:
     return found
 
 
-@cache
-def _key_at(depth: int) -> re.Pattern[str]:
-    return re.compile(rf"""\n {{{depth}}}["']?(\w[\w-]*)["']?[ \t]*:""")
-
-
 def _entries(block: str, offset: int) -> dict[str, Entry]:
     indent = _INDENT.search(block)
-    keys = list(_key_at(len(indent[1])).finditer(block)) if indent else []
+    depth = len(indent[1]) if indent else 0
+    keys = list(re.finditer(rf"""\n {{{depth}}}["']?(\w[\w-]*)["']?[ \t]*:""", block))
     ends = [*(key.start() for key in keys[1:]), len(block)]
     found = {}
     for key, end in zip(keys, ends, strict=False):
@@ -141,7 +139,7 @@ def replace(text: str, entry: Entry, value: str) -> str:
     if entry.text == value:
         return text
     old = entry.raw.strip()
-    if old.startswith('"') or not _BARE.fullmatch(value):
+    if old.startswith('"') or not re.fullmatch(_BARE, value):
         value = '"' + value.replace("\\", "\\\\").replace('"', '\\"') + '"'
     quoted = _QUOTED.match(old)
     comment = _COMMENT.search(old, quoted.end() if quoted else 0)

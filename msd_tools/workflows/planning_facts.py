@@ -49,7 +49,8 @@ def existing(paths: Iterable[Path]) -> list[str]:
 def report(path: Path, plans: Sequence[str] | None = None) -> Json:
     """A file with a verdict. It is `current` unless one of `plans` is missing from its own list."""
     keys = frontmatter.split(read_text(path))[0] if is_written(path) else {}
-    status, rounds = (keys[key].text if key in keys else "" for key in ("status", "round"))
+    status = keys.get("status", frontmatter.Entry()).text
+    rounds = keys.get("round", frontmatter.Entry()).text
     facts = file(path) | {
         "status": status.lower()[:40] or None,
         "round": int(rounds[:4]) if rounds.isdecimal() else 0,

@@ -16,7 +16,7 @@ from msd_tools.store.files import read_text
 # The frontmatter key in which a verification or an audit lists the plans that it judged.
 SEEN_PLANS = "plans"
 # `03-01-FIX-SUMMARY.md` reports on a later repair, not on plan 03-01.
-_SIDE_WORK = re.compile(r"(?i:(hot)?fix\d*|partial|draft|checkpoint|review|uat)$|[^a-z]+$")
+_SIDE_WORK = r"(?i:(hot)?fix\d*|partial|draft|checkpoint|review|uat)$|[^a-z]+$"
 _NUMBER_LAST = re.compile(
     r"([\d.]+-)?(PLAN|SUMMARY)-(\d{1,3}[a-z]?(?:-[a-z][a-z\d-]*)?)(-SUMMARY)?\.md"
 )
@@ -63,19 +63,23 @@ class PhaseFolder:
     def summaries(self) -> dict[str, Path]:
         """Each plan's summary. Either name may have a slug that the other lacks."""
         loose = {stem.lower(): (stem, path) for stem, path in self._by_id("SUMMARY").items()}
-        paired = {i: loose.pop(i.lower())[1] for i in self.plan_files if i.lower() in loose}
         uses = Counter(name.number for name in self.names.values())
-        waiting = {name.number: i for i, name in self.names.items() if uses[name.number] == 1}
+        paired, by_number = {}, {}
+        for each, name in self.names.items():
+            if each.lower() in loose:
+                paired[each] = loose.pop(each.lower())[1]
+            if name.number and uses[name.number] == 1:
+                by_number[name.number] = each
         for stem, path in loose.values():
             name = plan_name(stem, self.path.name)
-            plan_id = waiting.get(name.number) if name.number else None
+            plan_id = by_number.get(name.number)
             if plan_id is None or f"{stem}.md" in self.files:
                 continue
             own = self.names[plan_id]
             # With no phase part, `03-SUMMARY.md` in phase 3 is the phase's, not plan 3's.
-            same_phase = name.phase == own.phase or name.phase == self.number
-            slugs = [slug for slug in (name.slug, own.slug) if slug]
-            if same_phase and len(slugs) < 2 and not any(map(_SIDE_WORK.match, slugs)):
+            if name.phase not in (own.phase, self.number) or (name.slug and own.slug):
+                continue
+            if not re.match(_SIDE_WORK, name.slug or own.slug):
                 paired.setdefault(plan_id, path)
         return paired
 
@@ -93,10 +97,11 @@ class PhaseFolder:
     @cached_property
     def progress(self) -> dict[str, bool]:
         """Whether each plan is done, leaving out superseded ones."""
-        files = self.plan_files.items()
-        return {
-            i: self.is_done(i) for i, path in files if status_of(read_text(path)) != "superseded"
-        }
+        found = {}
+        for plan_id, path in self.plan_files.items():
+            if status_of(read_text(path)) != "superseded":
+                found[plan_id] = self.is_done(plan_id)
+        return found
 
     @property
     def halted(self) -> list[str]:

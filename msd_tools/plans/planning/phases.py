@@ -22,21 +22,16 @@ def subfolders(folder: Path) -> list[Path]:
         return []
 
 
-def _plannings_below(folder: Path) -> list[Path]:
-    """Projects one or two folders down, as in a monorepo."""
-    found: list[Path] = []
-    level = [folder]
-    for _ in range(2):
-        level = [
-            child
-            for parent in level
-            for child in subfolders(parent)
-            if not child.name.startswith(".")
-            and child.name not in _NOT_PROJECTS
-            and not os.path.exists(child / ".git")
-        ]
-        found += [child / PLANNING for child in level if os.path.isdir(child / PLANNING)]
-    return found
+def _plannings_below(folder: Path, depth: int = 2) -> list[Path]:
+    """Projects one or two folders down, as in a monorepo, the nearer ones first."""
+    found = []
+    for child in subfolders(folder) if depth else []:
+        is_skipped = child.name.startswith(".") or child.name in _NOT_PROJECTS
+        if not is_skipped and not os.path.exists(child / ".git"):
+            if os.path.isdir(child / PLANNING):
+                found.append(child / PLANNING)
+            found += _plannings_below(child, depth - 1)
+    return sorted(found, key=lambda path: len(path.parts))
 
 
 def planning_above(cwd: Path) -> Path | None:

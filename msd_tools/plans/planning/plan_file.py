@@ -71,19 +71,19 @@ class PlanFile:
     @cached_property
     def paths(self) -> list[str]:
         paths = []
-        for item in (item for key in _FILE_KEYS for item in self.entry(key).items):
-            for written in item.partition(" (")[0].split(", "):
-                path = written.strip("` ").replace("\\", "/")
-                if path.lower() not in _NOTHING:
-                    paths.append(posixpath.normpath(path) + ("/" if path.endswith("/") else ""))
+        for key in _FILE_KEYS:
+            for item in self.entry(key).items:
+                for written in item.partition(" (")[0].split(", "):
+                    path = written.strip("` ").replace("\\", "/")
+                    if path.lower() not in _NOTHING:
+                        paths.append(posixpath.normpath(path) + ("/" if path.endswith("/") else ""))
         return list(dict.fromkeys(paths))
 
     @property
     def truths(self) -> list[str]:
         must_haves = self.entry("must_haves")
-        children = must_haves.children
-        if "truths" in children:
-            return children["truths"].items
+        if truths := must_haves.children.get("truths"):
+            return truths.items
         return must_haves.items if must_haves.raw.lstrip().startswith(("-", "[")) else []
 
     @property
@@ -97,8 +97,11 @@ class PlanFile:
 
     @cached_property
     def automated(self) -> list[tuple[tags.Element, str | None]]:
-        found = ((each, command_in(self.inside(each))) for each in self.elements["automated"])
-        return [(each, command and in_this_checkout(command, self.top)) for each, command in found]
+        found = []
+        for element in self.elements["automated"]:
+            command = command_in(self.inside(element))
+            found.append((element, command and in_this_checkout(command, self.top)))
+        return found
 
     @property
     def commands(self) -> list[str]:
@@ -124,10 +127,11 @@ class PlanFile:
     @property
     def text(self) -> str:
         """The plan without its pointers into a GSD install, whose workflow is not MSD's."""
-        for block in self.elements["execution_context"][:1]:
-            kept = _INSTALL_POINTER.sub("", "\n" + self.inside(block).lstrip("\n"))
-            before, after = self.source[: block.start], self.source[block.end :]
-            if kept.strip():
-                return before + kept + after
-            return before[: before.rindex("<")] + after.partition(">")[2].lstrip("\n")
-        return self.source
+        if not self.elements["execution_context"]:
+            return self.source
+        block = self.elements["execution_context"][0]
+        kept = _INSTALL_POINTER.sub("", "\n" + self.inside(block).lstrip("\n"))
+        before, after = self.source[: block.start], self.source[block.end :]
+        if kept.strip():
+            return before + kept + after
+        return before[: before.rindex("<")] + after.partition(">")[2].lstrip("\n")

@@ -39,6 +39,7 @@ _STATUSES = {
 
 
 def _change(text: str, name: str, change: Callable[[str], str]) -> str:
+    """`text` with `change` applied to that field's value, if it has the field."""
     field = state_file.find(text, name)
     return state_file.put(text, field, change(field.value)) if field else text
 
@@ -149,9 +150,12 @@ def _written_counter(text: str) -> tuple[int | None, int | None]:
 
 def _phase_of(text: str, planning: Path) -> Phase | None:
     """The phase that STATE.md is at, if it has plans."""
-    fields = [field for name in PHASE_FIELDS for field in state_file.find_all(text, name)]
-    current = [field for field in fields if "current position" in field.section]
-    numbers = sorted({number_in(field.value) for field in current} - {""})
+    named = set()
+    for name in PHASE_FIELDS:
+        for field in state_file.find_all(text, name):
+            if "current position" in field.section:
+                named.add(number_in(field.value))
+    numbers = sorted(named - {""})
     if len(numbers) > 1:
         message = f"STATE.md is at more than one phase: {' and '.join(numbers)}"
         raise MsdError("ambiguous_position", message, "Keep one Phase line in Current Position.")

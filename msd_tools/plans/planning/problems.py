@@ -70,6 +70,7 @@ def problem(code: str, plan: PlanFile, offset: int, *facts: object) -> Problem:
 
 
 def in_plan(plan: PlanFile) -> Iterator[Problem]:
+    """What is wrong with one plan's frontmatter, tasks and checks."""
     if not plan.body_start and plan.source.lstrip().startswith("---\n"):
         yield problem("open_frontmatter", plan, 0, "---")
     if not plan.elements["task"]:
@@ -84,6 +85,10 @@ def in_plan(plan: PlanFile) -> Iterator[Problem]:
             absent.remove("<done>")
         if absent:
             yield problem("incomplete_task", plan, task.start, " or ".join(absent))
+    yield from _in_checks(plan)
+
+
+def _in_checks(plan: PlanFile) -> Iterator[Problem]:
     for element, command in plan.automated:
         if command is None:
             yield problem("no_command", plan, element.start, plan.inside(element).strip()[:80])

@@ -129,7 +129,8 @@ def _implied_order(files: Sequence[PlanFile], deps: dict[str, list[str]]) -> dic
             after[file.id] = [files[index - 1].id]
     if after and not _levels({each: [*deps[each], *after.get(each, [])] for each in deps}):
         # An order that is only implied gives way to a declared one.
-        return {each: [i for i in needs if not deps[i]] for each, needs in after.items()}
+        for each, needs in after.items():
+            after[each] = [need for need in needs if not deps[need]]
     return after
 
 

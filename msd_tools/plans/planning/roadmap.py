@@ -113,7 +113,7 @@ def requirement_ids(text: str) -> list[str]:
 
 
 def boxes(text: str) -> Iterator[tuple[str, Span, str]]:
-    """Each checkbox line's first word, its mark, and its text."""
+    """Each checkbox line's first word, the character in its box, and its text."""
     for at, line in prose_lines(text):
         if (box := _BOX.match(line)) and (word := _FIRST_WORD.match(box[2])):
             yield word[1], Span(box[1], at + box.start(1)), box[2]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,9 +16,9 @@ _KINDS = {bool: "true or false", int: "a whole number", str: "text"}
 _GRANULARITY_OF_DEPTH = {"quick": "coarse", "comprehensive": "fine"}
 
 
-@dataclass(frozen=True)
 class Settings:
-    raw: Json = field(default_factory=dict)
+    def __init__(self, raw: Json) -> None:
+        self.raw = raw
 
     def _find(self, name: str) -> Any:
         """The value of `section.key`, where the same key at the top level wins."""
@@ -86,7 +86,7 @@ class Settings:
 def load_settings(planning_dir: Path | None) -> Settings:
     """Read config.json. Broken JSON is refused, since defaults could undo what it turns off."""
     if planning_dir is None or not (path := planning_dir / "config.json").is_file():
-        return Settings()
+        return Settings({})
     try:
         raw = json.loads(read_text(path).strip() or "{}")
     except json.JSONDecodeError as error:
