@@ -38,9 +38,9 @@ class Turn:
     """In a phase: whether the executor commits its files and writes its summary."""
 
 
-def work(request: Request, turn: Turn, top: Path) -> Conversation:
+def play_agent(request: Request, turn: Turn, top: Path) -> Conversation:
     """Yields each reply, and is sent the request that follows it."""
-    brief, filing = request.text, None
+    brief, report_command = request.text, None
     if "Ticket: " not in brief and (claim := _BRIEF_COMMAND.search(brief)):
         if "Bash" not in request.tools:
             raise RuntimeError(f"{request.ticket} is told to run {claim[1]}, but has no Bash")
@@ -50,7 +50,7 @@ def work(request: Request, turn: Turn, top: Path) -> Conversation:
                 request = yield _say(request, f"I got no brief: {request.news}")
         request = yield [tool("Read", file_path=str(top / json.loads(path[1])))]
         brief = re.sub(r"(?m)^ *\d+[\t→]", "", request.news)
-        filing = claim[1].replace("run brief", "run report", 1)
+        report_command = claim[1].replace("run brief", "run report", 1)
     if request.role == "executor":
         yield from _execute(request, turn, top)
     else:
@@ -59,13 +59,13 @@ def work(request: Request, turn: Turn, top: Path) -> Conversation:
     while turn.error:
         yield turn.error
     report = _report(request, turn, brief)
-    if filing:
+    if report_command:
         quotable = report.replace("'", r"\u0027")
-        request = yield [tool("Bash", command=f"{filing} <<< '{quotable}'")]
-    words = "Filed." if filing else report
+        request = yield [tool("Bash", command=f"{report_command} <<< '{quotable}'")]
+    words = "Filed." if report_command else report
     while True:
         request = yield _say(request, words)
-        words = "Filed." if filing or "is filed" in request.news else report
+        words = "Filed." if report_command or "is filed" in request.news else report
 
 
 def _say(request: Request, words: str) -> list[Json]:
@@ -76,7 +76,7 @@ def _say(request: Request, words: str) -> list[Json]:
 
 def _execute(request: Request, turn: Turn, top: Path) -> Conversation:
     plan = load_plan(f"./{open_plan(top)}", top)
-    # The mending of a wave's hook is no task of the plan.
+    # The fix for a wave's failed hook is not a task of the plan.
     task = next((task for task in plan.tasks if task.id == request.task), Task(request.task))
     files = _declared(plan, task, request.ticket) if turn.files is None else turn.files
     yield from _write(files, top)
@@ -97,11 +97,11 @@ def _declared(plan: Plan, task: Task, ticket: str) -> dict[str, str]:
     line = f"# {ticket.rpartition('-')[0]}\n"
     paths = [Path(plan.project, path) for path in task.paths if is_exact(path)]
     paths = [path for path in paths if not path.is_absolute()] or [Path(f"{task.id}.txt")]
-    files = {path.as_posix(): plan.top / path for path in paths}
-    return {
-        name: (file.read_text(encoding="utf-8") if file.is_file() else "") + line
-        for name, file in files.items()
-    }
+    files = {}
+    for path in paths:
+        file = plan.top / path
+        files[path.as_posix()] = (file.read_text(encoding="utf-8") if file.is_file() else "") + line
+    return files
 
 
 def _write(files: Mapping[str, str], top: Path) -> Conversation:
@@ -123,8 +123,9 @@ def _report(request: Request, turn: Turn, brief: str) -> str:
     if request.role == "executor":
         return json.dumps({"status": "done", "summary": f"Built {request.task}."} | turn.report)
     listed = "".join(_CRITERIA.findall(brief)[:1])
-    criteria = {
-        name: {"id": name, "met": True, "evidence": "Scripted."}
-        for name in re.findall(r"(?m)^- (\S+): ", listed)
-    } | {each["id"]: each for each in turn.report.get("criteria", [])}
+    criteria = {}
+    for name in re.findall(r"(?m)^- (\S+): ", listed):
+        criteria[name] = {"id": name, "met": True, "evidence": "Scripted."}
+    for criterion in turn.report.get("criteria", []):
+        criteria[criterion["id"]] = criterion
     return json.dumps({"findings": [], **turn.report, "criteria": list(criteria.values())})

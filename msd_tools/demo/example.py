@@ -35,7 +35,7 @@ def copy_example(top: Path) -> None:
 
 
 def git(top: Path, *arguments: str) -> str:
-    """Without the user's settings, which may sign commits, run hooks or name another repository."""
+    """Run git without the user's settings, which may sign, run hooks or name another repository."""
     if not shutil.which("git"):
         raise MsdError("no_git", "there is no `git` on PATH", "Install git.")
     env = {"PATH": os.environ.get("PATH", os.defpath), "GIT_CONFIG_NOSYSTEM": "1"}
@@ -63,9 +63,9 @@ def _turn(entry: Json) -> Turn:
 
 
 def _files_in(folder: Path) -> dict[str, str]:
-    paths = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
-    return {
-        path.as_posix(): (folder / path).read_text(encoding="utf-8")
-        for path in paths
-        if "__pycache__" not in path.parts
-    }
+    files = {}
+    for path in sorted(folder.rglob("*")):
+        name = path.relative_to(folder)
+        if path.is_file() and "__pycache__" not in name.parts:
+            files[name.as_posix()] = path.read_text(encoding="utf-8")
+    return files

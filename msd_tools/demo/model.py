@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from msd_tools.demo.agents import Conversation, Turn, work
+from msd_tools.demo.agents import Conversation, Turn, play_agent
 from msd_tools.demo.api import ApiError, Request, text
 from msd_tools.demo.orchestrator import Orchestrator
 from msd_tools.errors import Json
@@ -18,6 +18,11 @@ _COMPACTION = "create a detailed summary of the conversation"
 
 
 class ScriptedModel:
+    """Past the script's end, executors write their declared files and gates approve.
+
+    The verifier's turns may stand under any task. `answers` are the option ids that the user picks.
+    """
+
     def __init__(
         self, top: Path, script: Script | None = None, answers: Sequence[str] = ()
     ) -> None:
@@ -37,7 +42,8 @@ class ScriptedModel:
                 return self._orchestrator(request)
             if request.agent_id in self._agents:
                 return self._agents[request.agent_id].send(request)
-            self._agents[request.agent_id] = work(request, self._turn_for(request), self._top)
+            turn = self._turn_for(request)
+            self._agents[request.agent_id] = play_agent(request, turn, self._top)
             return next(self._agents[request.agent_id])
 
     def _turn_for(self, request: Request) -> Turn:

@@ -35,7 +35,7 @@ class Orchestrator:
     def __init__(self, answers: Sequence[str]) -> None:
         self._answers = answers
         self._plan = ""
-        self._opening: list[Json] = []
+        self._start_calls: list[Json] = []
         self._done: set[str] = set()
         self._running: set[str] = set()
         self._asked: list[Json] = []
@@ -50,40 +50,40 @@ class Orchestrator:
             return [text("No MSD command was typed.")]
         answers = list(answers_in(news))
         errors = [answer["error"] for answer in answers if "error" in answer]
-        opening, self._opening = self._opening, []
+        start_calls, self._start_calls = self._start_calls, []
         if errors and not self._done:
             return [text(f"MSD stopped: {errors[-1]['message']} {errors[-1]['hint']}")]
-        if opening:
-            return opening
+        if start_calls:
+            return start_calls
         self._running.update(_LAUNCHED.findall(news))
         self._running.difference_update(_ARRIVED.findall(news))
-        return self._go_on(request, [answer for answer in answers if "actions" in answer])
+        return self._next_calls(request, [answer for answer in answers if "actions" in answer])
 
     def _begin(self, name: str, arguments: list[str]) -> list[Json]:
         self._plan, *options = arguments or [""]
         if options and not options[0].startswith("-"):
             options.insert(0, "--executor")
         workflow = "execute-phase" if "phase" in name else "run-tasks"
-        self._opening = [
+        self._start_calls = [
             bash("msd-tools", "plan", "waves", self._plan),
             bash("msd-tools", "run", "start", self._plan, *options),
         ]
         self._done, self._running, self._asked, self._said_idle = set(), set(), [], False
         return [bash("msd-tools", "init", workflow, self._plan)]
 
-    def _go_on(self, request: Request, answers: list[Json]) -> list[Json]:
+    def _next_calls(self, request: Request, answers: list[Json]) -> list[Json]:
         for answer in answers:
             if answer["state"] != "running":
                 return [text(f"The run is {answer['state']}. {answer.get('reason') or ''}".strip())]
         if USAGE_LIMIT.message in request.news:
             return [bash("msd-tools", "run", "pause", self._plan, "--limit")]
-        calls = [self._file_choice(action, request.news) for action in self._asked]
+        calls = [self._submit_choice(action, request.news) for action in self._asked]
         self._asked = []
         for action in (action for answer in answers for action in answer["actions"]):
             name = action.get("ticket") or action.get("id") or action["command"]
             if name not in self._done:
                 self._done.add(name)
-                calls.append(self._carry_out(action, request))
+                calls.append(self._call_for(action, request))
         if calls:
             self._said_idle = False
             return calls
@@ -94,7 +94,7 @@ class Orchestrator:
         self._said_idle = not self._running
         return [bash("msd-tools", "run", "next", self._plan, *["--idle"] * self._said_idle)]
 
-    def _carry_out(self, action: Json, request: Request) -> Json:
+    def _call_for(self, action: Json, request: Request) -> Json:
         if action["do"] == "agent":
             names = {"agent": "subagent_type", "model": "model", "effort": "effort"}
             chosen = {name: action[key] for key, name in names.items() if action.get(key)}
@@ -112,7 +112,7 @@ class Orchestrator:
         question = {"question": action["question"], "header": "MSD", "options": options}
         return tool("AskUserQuestion", questions=[question | {"multiSelect": False}])
 
-    def _file_choice(self, action: Json, news: str) -> Json:
+    def _submit_choice(self, action: Json, news: str) -> Json:
         answer = ["msd-tools", "run", "answer", self._plan, action["id"]]
         for option in action["options"]:
             if f'="{option["label"]}"' in news:

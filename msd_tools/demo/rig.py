@@ -53,6 +53,8 @@ def bundled_client() -> Path:
 
 @dataclass
 class Rig:
+    """Runs the client in `top` with `model` as its API. `allow` adds permission rules."""
+
     top: Path
     model: Model
     mode: Mode = Mode.BACKGROUND
@@ -71,7 +73,7 @@ class Rig:
             self.network = stack.enter_context(private_network())
             self._api = ScriptedApi(lambda request: self.model(request), self.network.listener)
             stack.callback(self._api.close)
-            self._furnish()
+            self._write_home_and_bin()
             self._terminal: Terminal | None = None
             self._stack = stack.pop_all()
         return self
@@ -132,9 +134,11 @@ class Rig:
         return subprocess.CompletedProcess(command, process.returncode, output, errors)
 
     def start(self, line: str, *flags: str) -> subprocess.Popen[str]:
+        """Start a headless client, to kill or to read as it goes."""
         return self.spawn(*self._client(), "-p", line, *flags)
 
     def send(self, line: str, *flags: str, timeout: float = 600) -> str:
+        """Type one line, and return what the user saw. In `Mode.AUTO` the session stays open."""
         if self.mode is not Mode.AUTO:
             done = self.run(*self._client(), "-p", line, *flags, timeout=timeout)
             return done.stdout + done.stderr
@@ -150,7 +154,7 @@ class Rig:
         return self._terminal
 
     def _is_over(self, earlier: int) -> bool:
-        """The orchestrator has had its last word, and no hook has made it go on."""
+        """Whether the orchestrator has ended its turn, and no hook has made it go on."""
         requests = self.requests[earlier:]
         last = next((each for each in reversed(requests) if each.role == "orchestrator"), None)
         if last is None or not last.reply:
@@ -166,14 +170,14 @@ class Rig:
         plugin = ["--plugin-dir", str(self.plugin)] if self.plugin else []
         return [str(self._scratch / "bin" / "claude"), *plugin, "--permission-mode", permissions]
 
-    def _furnish(self) -> None:
+    def _write_home_and_bin(self) -> None:
         for folder in ("home/.claude", "tmp", "bin"):
             (self._scratch / folder).mkdir(parents=True)
         programs = {name: shutil.which(name) for name in _PROGRAMS} | {"claude": bundled_client()}
         for name, program in programs.items():
             if program:
                 (self._scratch / "bin" / name).symlink_to(program)
-        # With hooks on, MSD's own bookkeeping must get by without a rule.
+        # With hooks on, msd-tools must work without a rule.
         rules = ["Bash(msd-check *)", *([] if self.hooks else ["Bash(msd-tools *)"]), *self.allow]
         settings = {
             "permissions": {"allow": rules},

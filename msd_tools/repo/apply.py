@@ -13,7 +13,7 @@ from msd_tools.repo.git import Repo, joined
 from msd_tools.repo.ignores import ignore_effects, ignored_now
 from msd_tools.repo.merge import Merge, merge
 from msd_tools.repo.snapshots import (
-    OVERLOOKED,
+    SKIP_FLAGS,
     OnDisk,
     head_snapshot,
     index_snapshot,
@@ -46,8 +46,8 @@ def rewrite_files(repo: Repo, old: str, new: str, paths: Iterable[str] | None = 
     with repo.sole_writer():
         wanted = compare(repo, old, new)
         effects = on_disk(repo, ignore_effects(repo, old, new, wanted))
-        spared = {path for path, kind in effects.items() if kind is not OnDisk.MISSING}
-        chosen = set(within(wanted, paths)) - spared
+        protected = {path for path, kind in effects.items() if kind is not OnDisk.MISSING}
+        chosen = set(within(wanted, paths)) - protected
         changes, conflicts = merge(repo, snapshot(repo), old, new, chosen)
         changes = {path: change for path, change in changes.items() if path in chosen}
         conflicts = sorted(conflicts + obstacles(repo, changes))
@@ -67,7 +67,9 @@ def commit(
         in_index = _merge_with_index(repo, old, new, paths)
         if conflicts := sorted({*on_head.conflicts, *in_index.conflicts}):
             return Committed(None, conflicts)
-        return Committed(_advance(repo, head, on_head.changes, in_index.changes, message), [])
+        return Committed(
+            _commit_changes(repo, head, on_head.changes, in_index.changes, message), []
+        )
 
 
 def commit_files(repo: Repo, paths: Iterable[str], message: str) -> str | None:
@@ -79,7 +81,7 @@ def commit_files(repo: Repo, paths: Iterable[str], message: str) -> str | None:
         chosen = set(named) - ignored_now(repo, named)
         on_head = merge(repo, head, head, now, chosen).changes
         in_index = merge(repo, index, index, now, on_head).changes
-        return _advance(repo, head, on_head, in_index, message)
+        return _commit_changes(repo, head, on_head, in_index, message)
 
 
 def _require_no_operation(repo: Repo) -> None:
@@ -89,7 +91,7 @@ def _require_no_operation(repo: Repo) -> None:
 
 
 def _edited_paths(repo: Repo, old: str, new: str, paths: Iterable[str] | None) -> list[str]:
-    """Without the user's ignored files, which a change of ignore rules makes look new."""
+    """The changed paths, less the user's ignored files that new ignore rules make look new."""
     changes = compare(repo, old, new)
     if effects := ignore_effects(repo, old, new, changes):
         untracked = compare(repo, head_snapshot(repo), new)
@@ -110,20 +112,20 @@ def _write_index(repo: Repo, changes: Mapping[str, Change]) -> None:
     tags = {line[2:]: line[0] for line in repo.records("ls-files", "-zv") if line[2:] in staying}
     set_entries(repo, changes)
     # A replaced entry loses the user's flags, and the file dates that spare git from reading it.
-    for flag, flagged in OVERLOOKED.items():
+    for flag, flagged in SKIP_FLAGS.items():
         if paths := [path for path, tag in tags.items() if tag in flagged]:
             repo.run("update-index", f"--{flag}", "-z", "--stdin", stdin=joined(paths))
     repo.attempt("update-index", "-q", "--unmerged", "--ignore-submodules", "--refresh")
 
 
-def _advance(
+def _commit_changes(
     repo: Repo,
     head: str,
     on_head: Mapping[str, Change],
     in_index: Mapping[str, Change],
     message: str,
 ) -> str | None:
-    """The index goes first: a kill in between leaves the change staged, not staged for removal."""
+    """Update the index and then the branch, so that a kill in between leaves the change staged."""
     if not on_head:
         _write_index(repo, in_index)
         return None

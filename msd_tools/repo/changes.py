@@ -51,10 +51,9 @@ def patch(repo: Repo, old: str, new: str) -> bytes:
 
 def _too_large_to_show(repo: Repo, changes: Mapping[str, Change]) -> dict[str, int]:
     size_of = sizes(repo, {entry for change in changes.values() for entry in change if entry})
-    weights = {
-        path: max(size_of.get(entry, 0) for entry in change if entry)
-        for path, change in changes.items()
-    }
+    weights = {}
+    for path, change in changes.items():
+        weights[path] = max(size_of.get(entry, 0) for entry in change if entry)
     huge, total = {}, 0
     for path, weight in sorted(weights.items(), key=lambda item: item[1]):
         total += weight
@@ -79,7 +78,7 @@ def dirty_submodules(repo: Repo) -> dict[str, str]:
 
 
 def _is_separate_repository(inner: Repo) -> bool:
-    """Not an uninitialised submodule, nor a linked worktree, where other sessions work."""
+    """Whether it has its own history: not an uninitialised submodule, nor a linked worktree."""
     if not has_git(inner.top):
         return False
     folder = git_dir(inner.top)

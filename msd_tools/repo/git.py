@@ -1,4 +1,4 @@
-"""Running git in one working tree, out of reach of settings that would change the answer."""
+"""Running git in one working tree, overriding the settings that would change its output."""
 
 from __future__ import annotations
 
@@ -9,6 +9,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
+
+from filelock import FileLock, Timeout
 
 from msd_tools.errors import MsdError
 from msd_tools.store.paths import git_dir, msd_dir
@@ -47,10 +49,10 @@ _OPERATIONS = {
 }
 
 
-class Answer(NamedTuple):
+class GitResult(NamedTuple):
     code: int
     output: bytes
-    complaint: str
+    stderr: str
 
 
 def clean_environment() -> dict[str, str]:
@@ -76,10 +78,10 @@ class Repo:
 
     def attempt(
         self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
-    ) -> Answer:
+    ) -> GitResult:
         """Run git and leave the exit code to the caller."""
         try:
-            from git import Git
+            from git import Git  # The import itself fails where git is missing.
         except ImportError:
             raise MsdError("no_git", "git was not found", "Install git 2.36 or later.") from None
 
@@ -95,7 +97,7 @@ class Repo:
         with tempfile.TemporaryFile() as source:
             source.write(stdin)
             source.seek(0)
-            code, output, complaint = Git(self.top).execute(
+            code, output, stderr = Git(self.top).execute(
                 command,
                 istream=source,
                 env=variables,
@@ -104,16 +106,16 @@ class Repo:
                 stdout_as_string=False,
                 strip_newline_in_stdout=False,
             )
-        return Answer(code, output, complaint)
+        return GitResult(code, output, stderr)
 
     def run(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
         """The output of a git command that must succeed. Waits briefly for a locked index."""
         deadline = time.monotonic() + INDEX_LOCK_WAIT
         while (answer := self.attempt(*args, stdin=stdin, env=env)).code:
-            if "index.lock': File exists" not in answer.complaint:
+            if "index.lock': File exists" not in answer.stderr:
                 raise MsdError(
                     "git_failed",
-                    f"git {args[0]} failed: {answer.complaint.strip()[-1000:]}",
+                    f"git {args[0]} failed: {answer.stderr.strip()[-1000:]}",
                     "Mend what git names, then run the command again.",
                 )
             if time.monotonic() > deadline:
@@ -162,7 +164,7 @@ class Repo:
         return not self.attempt("cat-file", "-e", "--", f"{commit}^{{commit}}").code
 
     def is_ancestor(self, ancestor: str, descendant: str) -> bool:
-        """False as well when either commit is not in this repository."""
+        """Whether `descendant` contains `ancestor`; False if either is not in this repository."""
         return not self.attempt("merge-base", "--is-ancestor", "--", ancestor, descendant).code
 
     def operation(self) -> str | None:
@@ -185,9 +187,7 @@ class Repo:
 
     @contextmanager
     def sole_writer(self) -> Iterator[None]:
-        """Held while MSD changes the index, the branch or the files. A kill releases it."""
-        from filelock import FileLock, Timeout
-
+        """Lock out other MSD commands while this one changes the index, branch or files."""
         msd_dir(self.top).mkdir(exist_ok=True)
         try:
             with FileLock(msd_dir(self.top) / "repo.lock", timeout=WRITER_WAIT):

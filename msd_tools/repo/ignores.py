@@ -31,21 +31,20 @@ def ignored_at(repo: Repo, commit: str, paths: Collection[str]) -> set[str]:
     with scratch_index(repo) as scratch, tempfile.TemporaryDirectory(prefix="msd-") as folder:
         scratch.run("read-tree", commit)
         rules = filter(_is_rule_file, scratch.records("ls-files", "-z"))
-        scratch.run("checkout-index", f"--prefix={folder}/", "-z", "--stdin", stdin=joined(rules))
-        place = (f"--git-dir={git_dir(repo.top)}", "--work-tree=.")
-        return _matches(Repo(Path(folder)), paths, *place)
+        prefix = f"--prefix={Path(folder).as_posix()}/"
+        scratch.run("checkout-index", prefix, "-z", "--stdin", stdin=joined(rules))
+        options = (f"--git-dir={git_dir(repo.top)}", "--work-tree=.")
+        return ignored_now(Repo(Path(folder)), paths, *options)
 
 
-def ignored_now(repo: Repo, paths: Collection[str]) -> set[str]:
+def ignored_now(repo: Repo, paths: Collection[str], *git_options: str) -> set[str]:
     """Those of `paths` that an ignore rule matches, tracked or not."""
-    return _matches(repo, paths) if paths else set()
-
-
-def _matches(repo: Repo, paths: Collection[str], *place: str) -> set[str]:
+    if not paths:
+        return set()
     # "./" keeps a name that starts with a colon from being read as a pathspec.
     names = joined(f"./{path}" for path in paths)
-    found = repo.lookup(*place, "check-ignore", "--no-index", "-z", "--stdin", stdin=names) or ""
-    return {name.removeprefix("./") for name in found.split("\0")[:-1]}
+    found = repo.lookup(*git_options, "check-ignore", "--no-index", "-z", "--stdin", stdin=names)
+    return {name.removeprefix("./") for name in (found or "").split("\0")[:-1]}
 
 
 def _is_rule_file(path: str) -> bool:

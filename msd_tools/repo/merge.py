@@ -41,9 +41,9 @@ def merge_onto(
     A conflicting path stays as `onto` has it. If nothing changes, the commit is `onto` itself.
     """
     changes, conflicts = merge(repo, onto, old, new, paths)
-    return Result(
-        commit_tree(repo, tree_with(repo, onto, changes), onto) if changes else onto, conflicts
-    )
+    if not changes:
+        return Result(onto, conflicts)
+    return Result(commit_tree(repo, tree_with(repo, onto, changes), onto), conflicts)
 
 
 def merge(repo: Repo, onto: str, old: str, new: str, paths: Iterable[str] | None = None) -> Merge:
@@ -90,7 +90,7 @@ def _merge_file(repo: Repo, ours: Entry, base: Entry, theirs: Entry) -> Entry | 
     mode = theirs.mode if ours.mode == base.mode else ours.mode
     if ours.sha in (base.sha, theirs.sha):
         return Entry(mode, theirs.sha)
-    if theirs.sha == base.sha or _merge_mark(repo, base, theirs, ours.sha).exists():
+    if theirs.sha == base.sha or _merged_marker(repo, base, theirs, ours.sha).exists():
         return Entry(mode, ours.sha)
     if max(sizes(repo, (ours, base, theirs)).values()) > MAX_MERGED_FILE_BYTES:
         return None
@@ -103,14 +103,14 @@ def _merge_file(repo: Repo, ours: Entry, base: Entry, theirs: Entry) -> Entry | 
         return None
     sha = repo.line("hash-object", "-w", "--stdin", stdin=merged.output)
     if sha != ours.sha:
-        mark = _merge_mark(repo, base, theirs, sha)
-        mark.parent.mkdir(parents=True, exist_ok=True)
-        mark.touch()
+        marker = _merged_marker(repo, base, theirs, sha)
+        marker.parent.mkdir(parents=True, exist_ok=True)
+        marker.touch()
     return Entry(mode, sha)
 
 
-def _merge_mark(repo: Repo, base: Entry, theirs: Entry, result: str) -> Path:
-    """Says that `result` already holds the change.
+def _merged_marker(repo: Repo, base: Entry, theirs: Entry, result: str) -> Path:
+    """The file whose presence records that `result` already holds the change.
 
     Among repeated lines, merging it in again after a kill could conflict, or apply it twice.
     """

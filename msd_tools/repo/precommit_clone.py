@@ -59,7 +59,7 @@ def wave_checkout(repo: Repo, base: str, end: str) -> Iterator[WaveCheckout]:
         _clone(repo, clone)
         clone.run("update-ref", "--no-deref", "HEAD", base)
         clone.run("read-tree", "--reset", "-u", end)
-        _lend_ignored_files(repo, clone)
+        _share_ignored_files(repo, clone)
         clone.run("config", "core.hooksPath", str(_install_hooks(repo, clone)))
         yield WaveCheckout(clone.top, clean_environment(), repo, end)
 
@@ -69,10 +69,10 @@ def _clone(repo: Repo, clone: Repo) -> None:
     own = clone.top / ".git"
     repo.run("clone", "--quiet", "--shared", "--no-checkout", "--template=", ".", str(clone.top))
     # A clone of a shallow repository is not shared, and would lack the snapshots.
-    (own / "objects/info/alternates").write_bytes(os.fsencode(common / "objects"))
+    (own / "objects/info/alternates").write_bytes(os.fsencode(f"{common.as_posix()}/objects"))
     for name in _GIT_FILES:
         (own / name).parent.mkdir(exist_ok=True)
-        _lend(common / name, own / name)
+        _copy_or_link(common / name, own / name)
     # The user's settings come first, so that the clone's own, and the hook's writes, override them.
     defaults = (own / "config").read_bytes()
     (own / "config").write_bytes(b"")
@@ -81,8 +81,8 @@ def _clone(repo: Repo, clone: Repo) -> None:
         config.write(defaults + b"[core]\nsparseCheckout = false\n")
 
 
-def _lend_ignored_files(repo: Repo, clone: Repo) -> None:
-    """Hooks need installed dependencies, submodules, and small local files such as `.env`."""
+def _share_ignored_files(repo: Repo, clone: Repo) -> None:
+    """Give the clone what hooks need: dependencies, submodules, and small files such as `.env`."""
     folders = set(repo.submodules())
     ignored = repo.records("ls-files", "-zoi", "--exclude-standard", "--directory")
     for path in ignored:
@@ -90,17 +90,17 @@ def _lend_ignored_files(repo: Repo, clone: Repo) -> None:
         if name.rpartition("/")[2] in DEPENDENCY_FOLDERS and (repo.top / name).is_dir():
             folders.add(name)
         elif name == path and folders.isdisjoint(folders_of(name)):
-            _lend(repo.top / name, clone.top / name)
-    # Lent entry by entry: ignore rules still see a folder, and removing it spares the user's.
+            _copy_or_link(repo.top / name, clone.top / name)
+    # Linked entry by entry: ignore rules still see a folder, and removing it spares the user's.
     for name in sorted(folders):
         with suppress(OSError):
             (clone.top / name).mkdir(exist_ok=True)
             for source in (repo.top / name).iterdir():
                 if source.name != ".git":
-                    _lend(source, clone.top / name / source.name)
+                    _copy_or_link(source, clone.top / name / source.name)
 
 
-def _lend(source: Path, target: Path) -> None:
+def _copy_or_link(source: Path, target: Path) -> None:
     """Copy a small file and link to anything else, if the clone has a free place for it."""
     with suppress(OSError):
         if os.path.lexists(target) or target.parent.resolve() != target.parent:
@@ -113,7 +113,7 @@ def _lend(source: Path, target: Path) -> None:
 
 
 def _install_hooks(repo: Repo, clone: Repo) -> Path:
-    """Hooks often find the project from their own place, so they run from inside the clone."""
+    """Copy the hooks into the clone and return their folder: many find the project from there."""
     hooks = _hooks_folder(repo)
     if hooks == repo.common_dir() / "hooks":
         inside = clone.top / ".git/hooks"

@@ -14,12 +14,12 @@ from msd_tools.repo.git import Repo, joined
 from msd_tools.repo.trees import commit_tree, copied_index, copy_index, folders_of, scratch_index
 from msd_tools.store.paths import has_git, msd_dir
 
-# Past these, it is quicker to remember the untracked files than to read them again.
+# Past these, it is quicker to cache the untracked files than to read them again.
 MAX_REREAD_FILES = 500
 MAX_REREAD_BYTES = 2_000_000
 
 # The tags of `git ls-files -v` for entries whose edits git has been told to overlook.
-OVERLOOKED = {"assume-unchanged": "hs", "skip-worktree": "Ss"}
+SKIP_FLAGS = {"assume-unchanged": "hs", "skip-worktree": "Ss"}
 _AS_ON_DISK = ("--add", "--remove", "--replace")
 
 
@@ -64,37 +64,46 @@ def snapshot(repo: Repo) -> str:
     that a sparse checkout omits, is recorded as the index has it.
     """
     with copied_index(repo) as scratch:
-        _take_in_files(scratch)
+        _add_working_files(scratch)
         return commit_tree(repo, scratch.line("write-tree"), repo.head())
 
 
-def _take_in_files(scratch: Repo) -> None:
-    # `git add -A` would stop at the sandbox's device files and trust the flags in OVERLOOKED.
-    listing = scratch.records("ls-files", "-zv", "-cmo", "--exclude-standard")
+def _tags_of_edited_files(repo: Repo) -> dict[str, str]:
+    """The `git ls-files -v` tag of each file that may differ from the index; "?" is untracked."""
     tags: dict[str, str] = {}
-    for line in listing:
+    for line in repo.records("ls-files", "-zv", "-cmo", "--exclude-standard"):
         if line[0] != "H" and not line.endswith("/"):
             tags.setdefault(line[2:], line[0])
+    return tags
 
+
+def _to_remove_and_add(repo: Repo, tags: dict[str, str]) -> tuple[list[str], list[str]]:
+    """The tracked paths to remove from the index, and those to read from disk."""
     stale, fresh = [], []
-    untracked = _untracked_sizes(scratch, [path for path, tag in tags.items() if tag == "?"])
-    for path, kind in on_disk(scratch, (path for path in tags if tags[path] != "?")).items():
+    for path, kind in on_disk(repo, (path for path in tags if tags[path] != "?")).items():
         tag = tags[path]
         if tag in "Mm" or (kind is OnDisk.MISSING and tag not in "Ss"):
             stale.append(path)
         if kind is OnDisk.FILE:
             fresh.append(path)
-        elif kind is OnDisk.FOLDER and (tag in "Cc" or has_git(scratch.top / path)):
+        elif kind is OnDisk.FOLDER and (tag in "Cc" or has_git(repo.top / path)):
             fresh.append(path)  # a submodule that moved, or a file that became a folder
+    return stale, fresh
 
+
+def _add_working_files(scratch: Repo) -> None:
+    # `git add -A` would stop at the sandbox's device files and trust the flags in SKIP_FLAGS.
+    tags = _tags_of_edited_files(scratch)
+    stale, fresh = _to_remove_and_add(scratch, tags)
+    untracked = _untracked_sizes(scratch, [path for path, tag in tags.items() if tag == "?"])
     _update(scratch, stale, "--force-remove")
-    for flag, flagged in OVERLOOKED.items():
+    for flag, flagged in SKIP_FLAGS.items():
         _update(scratch, [path for path in fresh if tags[path] in flagged], f"--no-{flag}")
     if len(untracked) <= MAX_REREAD_FILES and sum(untracked.values()) <= MAX_REREAD_BYTES:
         _update(scratch, sorted([*fresh, *untracked]), *_AS_ON_DISK)
     else:
         _update(scratch, sorted(fresh), *_AS_ON_DISK)
-        entries = _remembered_entries(scratch, list(untracked))
+        entries = _cached_entries(scratch, list(untracked))
         scratch.run("update-index", "-z", "--index-info", stdin=entries)
 
 
@@ -110,20 +119,20 @@ def _untracked_sizes(repo: Repo, paths: list[str]) -> dict[str, int]:
     return found
 
 
-def _remembered_entries(repo: Repo, untracked: list[str]) -> bytes:
+def _cached_entries(repo: Repo, untracked: list[str]) -> bytes:
     """Index entries for these files, through an index that spares git from reading them again."""
     kept = msd_dir(repo.top) / "untracked-index"
     kept.parent.mkdir(exist_ok=True)
-    with copied_index(repo, kept) as memory:
-        if memory.attempt("write-tree").code:  # it is damaged, or `git gc` took its contents
-            memory.run("read-tree", "--empty")
-        gone = set(memory.records("ls-files", "-z")).difference(untracked)
-        _update(memory, sorted(gone), "--force-remove")
-        _update(memory, untracked, *_AS_ON_DISK)
+    with copied_index(repo, kept) as cache:
+        if cache.attempt("write-tree").code:  # it is damaged, or `git gc` took its contents
+            cache.run("read-tree", "--empty")
+        gone = set(cache.records("ls-files", "-z")).difference(untracked)
+        _update(cache, sorted(gone), "--force-remove")
+        _update(cache, untracked, *_AS_ON_DISK)
         with tempfile.TemporaryDirectory(dir=kept.parent) as folder:
-            copy_index(Path(str(memory.index)), Path(folder, "index"))
+            copy_index(Path(str(cache.index)), Path(folder, "index"))
             os.replace(Path(folder, "index"), kept)
-        return memory.run("ls-files", "-z", "--stage")
+        return cache.run("ls-files", "-z", "--stage")
 
 
 def _update(repo: Repo, paths: list[str], *options: str) -> None:
@@ -153,17 +162,17 @@ def head_snapshot(repo: Repo) -> str:
 
 
 def keep(repo: Repo, namespace: str, *commits: str) -> None:
-    """Save commits from `git gc`. Linked worktrees share their namespaces."""
+    """Make refs that protect commits from `git gc`. Linked worktrees share their namespaces."""
     _change_refs(repo, [f"update refs/msd/{namespace}/{sha} {sha}" for sha in set(commits)])
 
 
 def drop(repo: Repo, namespace: str) -> int:
-    """Let go of the commits kept under `namespace`, and say how many there were."""
+    """Delete the refs under `namespace`, and return how many there were."""
     refs = repo.line("for-each-ref", "--format=%(refname)", f"refs/msd/{namespace}/").split()
     _change_refs(repo, [f"delete {ref}" for ref in refs])
     return len(refs)
 
 
-def _change_refs(repo: Repo, orders: list[str]) -> None:
-    if orders:
-        repo.run("update-ref", "--stdin", stdin=os.fsencode("\n".join(orders) + "\n"))
+def _change_refs(repo: Repo, commands: list[str]) -> None:
+    if commands:
+        repo.run("update-ref", "--stdin", stdin=os.fsencode("\n".join(commands) + "\n"))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import posixpath
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
@@ -15,9 +16,9 @@ from msd_tools.store.paths import git_dir
 
 # A fixed author and date make a commit's sha depend on its tree and parent alone.
 _FIXED_IDENTITY = {
-    f"GIT_{role}_{field}": value
-    for role in ("AUTHOR", "COMMITTER")
-    for field, value in {"NAME": "MSD", "EMAIL": "msd@invalid", "DATE": "@946684800 +0000"}.items()
+    **dict.fromkeys(("GIT_AUTHOR_NAME", "GIT_COMMITTER_NAME"), "MSD"),
+    **dict.fromkeys(("GIT_AUTHOR_EMAIL", "GIT_COMMITTER_EMAIL"), "msd@invalid"),
+    **dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), "@946684800 +0000"),
 }
 
 
@@ -59,7 +60,7 @@ def folders_of(path: str) -> Iterator[str]:
 
 def within(candidates: Iterable[str], paths: Iterable[str] | None) -> list[str]:
     """The candidates that `paths` name, as a file or through a folder. None names them all."""
-    named = {"."} if paths is None else {os.path.normpath(path) for path in paths}
+    named = {"."} if paths is None else {posixpath.normpath(path) for path in paths}
     return [path for path in candidates if not named.isdisjoint((".", path, *folders_of(path)))]
 
 
@@ -112,7 +113,7 @@ def tree_with(repo: Repo, commit: str, changes: Mapping[str, Change]) -> str:
 
 
 def commit_tree(repo: Repo, tree: str, parent: str | None) -> str:
-    """A commit for MSD's own use: it needs no identity or key, and is on no branch."""
+    """Make a commit for MSD's own use: it needs no identity or key, and is on no branch."""
     parents = ("-p", parent) if parent else ()
     options = ("--no-gpg-sign", "-m", "MSD snapshot", *parents)
     return repo.line("commit-tree", *options, tree, env=_FIXED_IDENTITY)

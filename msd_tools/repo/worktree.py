@@ -21,7 +21,7 @@ _LINE_ENDS = {"i/lf w/lf": b"\n", "i/lf w/crlf": b"\r\n"}
 
 def obstacles(repo: Repo, changes: Mapping[str, Change]) -> list[str]:
     """The paths that cannot be written without losing something that no snapshot holds."""
-    leaving = {path for path, change in changes.items() if not change.after}
+    deleted = {path for path, change in changes.items() if not change.after}
     kinds = on_disk(repo, {part for path in changes for part in (path, *folders_of(path))})
 
     def is_blocked(path: str, change: Change) -> bool:
@@ -32,11 +32,11 @@ def obstacles(repo: Repo, changes: Mapping[str, Change]) -> list[str]:
         if change.before:
             return False
         if kinds[path] is OnDisk.FOLDER:
-            return not leaving.issuperset(_files_under(repo, path))
+            return not deleted.issuperset(_files_under(repo, path))
         if kinds[path] is OnDisk.FILE:
             return not _holds(repo, path, change)
         return any(
-            (kinds[folder] in (OnDisk.FILE, OnDisk.UNREADABLE) and folder not in leaving)
+            (kinds[folder] in (OnDisk.FILE, OnDisk.UNREADABLE) and folder not in deleted)
             or os.path.lexists(repo.top / folder / ".git")
             for folder in folders_of(path)
         )
@@ -58,33 +58,32 @@ def _holds(repo: Repo, path: str, change: Change) -> bool:
 
 
 def write_changes(repo: Repo, changes: Mapping[str, Change]) -> None:
-    """Every new file is prepared first, so a failing filter or a full disk changes nothing."""
+    """Write the changes. Drafts come first, so a failing filter or a full disk changes nothing."""
     _require_writable(repo, changes)
-    arriving = {path: change for path, change in changes.items() if change.after}
+    written = {path: change for path, change in changes.items() if change.after}
     drafts = msd_dir(repo.top) / "drafts"
     shutil.rmtree(drafts, ignore_errors=True)
     try:
         with scratch_index(repo) as scratch:
-            set_entries(scratch, arriving)
-            scratch.run("checkout-index", "--all", f"--prefix={drafts}/")
-        _keep_line_ends(repo, arriving, drafts)
-        for path in changes.keys() - arriving.keys():
+            set_entries(scratch, written)
+            scratch.run("checkout-index", "--all", f"--prefix={drafts.as_posix()}/")
+        _keep_line_ends(repo, written, drafts)
+        for path in changes.keys() - written.keys():
             (repo.top / path).unlink(missing_ok=True)
             _remove_empty_folders(repo, path)
-        for path in arriving:
+        for path in written:
             _move_into_place(drafts / path, repo.top / path)
     finally:
         shutil.rmtree(drafts, ignore_errors=True)
 
 
-def _keep_line_ends(repo: Repo, arriving: Mapping[str, Change], drafts: Path) -> None:
-    """Where git stores LF before and after, its settings would choose over the user's editor."""
-    edited = {
-        path: change
-        for path, change in arriving.items()
-        if all(entry and entry.is_file for entry in change)
-        and (drafts / path).stat().st_size <= MAX_FILE_BYTES
-    }
+def _keep_line_ends(repo: Repo, written: Mapping[str, Change], drafts: Path) -> None:
+    """Give each draft the line ends that its file has on disk, whatever git's settings prefer."""
+    edited = {}
+    for path, change in written.items():
+        stays_a_file = all(entry and entry.is_file for entry in change)
+        if stays_a_file and (drafts / path).stat().st_size <= MAX_FILE_BYTES:
+            edited[path] = change
     before = _line_ends(repo, {path: Change(new, old) for path, (old, new) in edited.items()})
     for path, ending in _line_ends(repo, {path: edited[path] for path in before}).items():
         text = (drafts / path).read_bytes().replace(b"\r\n", b"\n")

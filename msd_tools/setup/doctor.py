@@ -11,6 +11,7 @@ import shutil
 import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from typing import Literal
 
@@ -133,13 +134,11 @@ def _config(top: Path) -> Finding:
 
 def _names(top: Path) -> Finding:
     names = sorted(file.parent.name for file in PLUGIN_ROOT.glob("skills/*/SKILL.md"))
-    clashes = {
-        name: path
-        for folder in (_user_folder(), top / ".claude")
-        for name in names
-        for path in (folder / "skills" / name, folder / "commands" / f"{name}.md")
-        if path.exists()
-    }
+    clashes = {}
+    for folder, name in product((_user_folder(), top / ".claude"), names):
+        for path in (folder / "skills" / name, folder / "commands" / f"{name}.md"):
+            if path.exists():
+                clashes[name] = path
     if not clashes:
         return Finding("ok", "no other skill has the name of one of MSD's")
     taken = "; ".join(f"/{name} runs {path}" for name, path in clashes.items())

@@ -24,7 +24,7 @@ Show = Callable[[str], None]
 
 @dataclass
 class Session:
-    last_words: str = ""
+    final_message: str = ""
     denied: list[str] = field(default_factory=list)
     """Tool calls that the permissions refused."""
 
@@ -51,7 +51,7 @@ def follow(client: subprocess.Popen[str], show: Show) -> Session:
     try:
         for line in client.stdout:
             try:
-                _take(json.loads(line), session, show)
+                _read_message(json.loads(line), session, show)
             except json.JSONDecodeError:
                 show(line.rstrip())
         client.wait()
@@ -61,15 +61,16 @@ def follow(client: subprocess.Popen[str], show: Show) -> Session:
     return session
 
 
-def _take(message: Json, session: Session, show: Show) -> None:
+def _read_message(message: Json, session: Session, show: Show) -> None:
     if message.get("subtype") == "informational":
         show(re.sub(r"(?m)^\S+ says: ", "", message["content"]))
     elif message.get("type") == "result":
-        session.last_words = message.get("result") or " ".join(message.get("errors", []))
+        session.final_message = message.get("result") or " ".join(message.get("errors", []))
         for denial in message.get("permission_denials", []):
             given = denial["tool_input"]
             call = f"{denial['tool_name']}({given.get('command') or given.get('file_path', '')})"
-            session.denied += [] if call in session.denied else [call]
+            if call not in session.denied:
+                session.denied.append(call)
 
 
 def count_events(plan: Plan) -> int:
@@ -82,10 +83,10 @@ def outcome(plan: Plan, session: Session, earlier_events: int = 0) -> Json:
     run = read_run(plan.top, plan.path)
     if run is None or len(run.events) == earlier_events:
         refused = f" It was refused: {', '.join(session.denied)}." if session.denied else ""
-        said = session.last_words or "it gave no reason."
+        said = session.final_message or "it gave no reason."
         message = f"Claude Code ended without starting the run: {said}{refused}"
         raise MsdError("not_started", message, "`msd-tools doctor` checks the setup.")
     state, reason = run.state, run.reason
     if state == "running":
-        state, reason = "paused", f"Claude Code ended before the run did. {session.last_words}"
+        state, reason = "paused", f"Claude Code ended before the run did. {session.final_message}"
     return {"plan": plan.path, "state": state, "reason": reason.strip(), "denied": session.denied}
