@@ -9,7 +9,6 @@ import sys
 import click
 
 from msd_tools.errors import Json, MsdError
-from msd_tools.store.crash import CRASH_EXIT_CODE, log_crash
 from msd_tools.store.paths import PLUGIN_ROOT
 
 VERSION = json.loads((PLUGIN_ROOT / ".claude-plugin/plugin.json").read_bytes())["version"]
@@ -94,6 +93,8 @@ def invoke(command: click.Command, name: str, arguments: list[str] | None = None
         hint = "Mend that and run the same command again; nothing was lost."
         _print_error(MsdError("os_error", str(error), hint))
     except Exception as error:
+        from msd_tools.store.crash import CRASH_EXIT_CODE, log_crash
+
         _print_error(log_crash(error))
         sys.exit(CRASH_EXIT_CODE)
     sys.exit(1)

@@ -6,7 +6,6 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from difflib import SequenceMatcher
 from pathlib import Path
 
 from msd_tools.errors import MsdError
@@ -100,6 +99,8 @@ def _with_line_ends_of(original: str, text: str) -> str:
 
 def _paired_lines(old: list[str], new: list[str]) -> Iterator[tuple[int, int]]:
     """The old and the new index of each line that was kept or edited."""
+    from difflib import SequenceMatcher  # Every command imports this module; few come here.
+
     matcher = SequenceMatcher(None, old, new)
     kept = sum(block.size for block in matcher.get_matching_blocks())
     # Among repeated lines, the matcher may take an edit in place for a move.
