@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
 
 import click
 
@@ -12,12 +11,10 @@ from msd_tools.cli import emit
 from msd_tools.cli.paging import page, paged
 from msd_tools.plans.check import as_error, check_plan, errors_in, refuse_errors
 from msd_tools.plans.graph import levels
-from msd_tools.plans.load import load_plan, open_writer
+from msd_tools.plans.load import load_plan
 from msd_tools.plans.model import AGENT_SPEC_FORMATS, Plan
+from msd_tools.policy.waves import derive_parallel, plan_waves
 from msd_tools.store.config import Config, load_config
-
-if TYPE_CHECKING:
-    from msd_tools.plans.agent_spec.writer import SpecWriter
 
 _AGENT_SPEC_KEYS = (
     "id", "phase", "parallel", "status", "deps", "model", "risk", "gates", "symbols_created",
@@ -84,8 +81,6 @@ def waves(name: str, offset: int, whole: bool) -> None:
     Example:
       msd-tools plan waves docs/specs/features/pagamentos/v1/task_plan.md
     """
-    from msd_tools.policy.waves import plan_waves
-
     found = load_plan(name, Path.cwd())
     refuse_errors(errors_in(found))
     left, reasons = plan_waves(found.tasks, _config(found))
@@ -105,13 +100,12 @@ def derive(name: str) -> None:
     Example:
       msd-tools plan derive docs/specs/features/pagamentos/v1/task_plan.md
     """
-    from msd_tools.policy.waves import derive_parallel
+    from msd_tools.plans.agent_spec.writer import SpecWriter
 
     found = load_plan(name, Path.cwd())
     refuse_errors(errors_in(found))
     flags = derive_parallel(found.tasks, _config(found))
-    written = found.format in ("sdd", "minispec")
-    written = written and cast("SpecWriter", open_writer(found)).write_parallel(flags)
+    written = found.format in ("sdd", "minispec") and SpecWriter(found).write_parallel(flags)
     changed = [task.id for task in found.tasks if written and task.parallel != flags[task.id]]
     parallel = [task_id for task_id, flag in flags.items() if flag]
     emit({"parallel": parallel, "changed": changed, "written": written})

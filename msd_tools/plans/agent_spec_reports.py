@@ -21,7 +21,7 @@ _GAPS = (
 
 
 def from_original(data: Json) -> Json | None:
-    """None unless `data` has one of agent-spec's two shapes, with a verdict word of its own.
+    """A gate report, or None unless `data` has one of agent-spec's shapes and verdict words.
 
     The result has `original: true`, and that word as `verdict`.
     """
@@ -57,46 +57,44 @@ def _from_qa(data: Json) -> Json:
         if missing := _text(_map(data.get(section)).get(key)):
             problem = f"{what}: {missing}"
             findings.append({"severity": severity, "category": category, "problem": problem})
-    criteria = [
-        {"id": _map(each).get("id") or _text(each), "met": False, "evidence": _evidence(each)}
-        for each in _list(data.get("criterios_falhos"))
-    ]
+    criteria = []
+    for each in _list(data.get("criterios_falhos")):
+        name = _map(each).get("id") or _text(each)
+        evidence = _fields(each, "descricao", "detalhes")
+        criteria.append({"id": name, "met": False, "evidence": evidence})
     score = re.match(r"\s*(\d{1,6})\s*/\s*(\d{1,6})", str(data.get("criterios")))
     if score and int(score[1]) < int(score[2]) and not criteria:
         criteria.append({"id": "?", "met": False, "evidence": f"QA counted {score[0]} as met"})
     tests = _map(data.get("testes_executados"))
+    failures = []
+    for each in _list(tests.get("detalhes_falhas")):
+        name = _map(each).get("teste") or _text(each)
+        failures.append({"test": name, "cause": "task", "evidence": _text(_map(each).get("erro"))})
     return {
         "findings": findings,
         "criteria": criteria,
         "security_flags": list(map(_text, _list(data.get("security_flags")))),
-        "failures": [
-            {
-                "test": _map(each).get("teste") or _text(each),
-                "cause": "task",
-                "evidence": _text(_map(each).get("erro")),
-            }
-            for each in _list(tests.get("detalhes_falhas"))
-        ],
+        "failures": failures,
         "tests_run": "none" if tests.get("executou_testes") is False else tests.get("escopo"),
     }
 
 
 def _finding(problem: Any, severity: str = "") -> Json:
-    def said(*keys: str) -> str:
-        return _text([_map(problem).get(key) for key in keys])
-
+    described = _fields(problem, "title", "titulo", "description", "descricao", "impact")
+    fix = _fields(problem, "suggested_fix", "correcao_sugerida")
     return {
-        "severity": severity or said("severity", "severidade"),
-        "category": said("category", "categoria") or None,
-        "file": said("file", "arquivo"),
-        "line": said("line", "linha"),
-        "problem": said("title", "titulo", "description", "descricao", "impact") or _text(problem),
-        "fix": said("suggested_fix", "correcao_sugerida") or said("expected"),
+        "severity": severity or _fields(problem, "severity", "severidade"),
+        "category": _fields(problem, "category", "categoria") or None,
+        "file": _fields(problem, "file", "arquivo"),
+        "line": _fields(problem, "line", "linha"),
+        "problem": described or _text(problem),
+        "fix": fix or _fields(problem, "expected"),
     }
 
 
-def _evidence(criterion: Any) -> str:
-    return _text([_map(criterion).get(key) for key in ("descricao", "detalhes")])
+def _fields(entry: Any, *keys: str) -> str:
+    """The values of these keys as one text."""
+    return _text([_map(entry).get(key) for key in keys])
 
 
 def _map(value: Any) -> Json:

@@ -1,4 +1,4 @@
-"""The time, as the books write it."""
+"""The time, as plans' files record it."""
 
 from datetime import datetime, timezone
 

@@ -1,4 +1,4 @@
-"""Agents' JSON, respelt as a schema wants it wherever the meaning is clear."""
+"""Agents' JSON, converted to a schema's types and words wherever the meaning is clear."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ def word_of(value: object) -> str:
 
 
 def coerce(value: Any, schema: Json) -> Any:
-    """Leaves alone what it does not understand, for validation to refuse.
+    """`value` as `schema` wants it. What is unclear stays as it is, for validation to refuse.
 
     A schema's `x-also` lists other words for its `enum` values.
     """
@@ -29,7 +29,7 @@ def coerce(value: Any, schema: Json) -> Any:
         return next(same, value)
     match schema.get("type"), value:
         case "object", dict():
-            return _respell_keys(value, schema)
+            return _coerce_object(value, schema)
         case "array", list():
             return [coerce(item, schema["items"]) for item in value if item is not None]
         case "array", str() if schema["items"]["type"] == "string":
@@ -47,7 +47,7 @@ def coerce(value: Any, schema: Json) -> Any:
     return value
 
 
-def _respell_keys(data: Json, schema: Json) -> Json:
+def _coerce_object(data: Json, schema: Json) -> Json:
     known = schema.get("properties", {})
     given = {key: value for key, value in data.items() if value is not None}
     tidy = {key: coerce(value, known.get(key, {})) for key, value in given.items()}

@@ -21,12 +21,12 @@ def folded_words(text: str) -> list[str]:
 
 
 def plain(text: str) -> str:
-    """Text without its emphasis and code marks."""
+    """Text without its emphasis and backticks."""
     return text.replace("*", "").replace("`", "").strip().strip("_")
 
 
 def escape_comments(text: str) -> str:
-    """An open comment would hide the rest of the page."""
+    """Escape `<!--`, since an open comment would hide the rest of the page."""
     return text.replace("<!--", "<\\!--")
 
 

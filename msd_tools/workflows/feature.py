@@ -13,6 +13,8 @@ from msd_tools.plans.agent_spec import state
 from msd_tools.plans.agent_spec.layout import Layout, feature_folder, feature_layouts
 from msd_tools.plans.agent_spec.reader import read
 from msd_tools.plans.graph import natural_key
+from msd_tools.plans.load import existing_path
+from msd_tools.plans.model import Task
 from msd_tools.plans.text import folded_words
 from msd_tools.store.config import load_config
 from msd_tools.store.files import is_written, read_text
@@ -23,9 +25,9 @@ MAX_LISTED = 50
 
 
 def generate_task_plan(cwd: Path, argument: str | None) -> Json:
-    """`argument` is a feature's name, its folder or a document in it, or a description."""
+    """A feature's files and next step. `argument` is its name, a path in it or a description."""
     top = top_or_here(cwd)
-    answer = _opening(top)
+    answer = _common_fields(top)
     argument = (argument or "").strip()
     if not argument:
         waiting = [
@@ -41,31 +43,37 @@ def generate_task_plan(cwd: Path, argument: str | None) -> Json:
     exists = {key: is_written(path) for key, path in paths.items()}
     tasks = read(layout.plan, top).tasks if exists["task_plan"] else []
     missing = [task.file for task in tasks if task.file and not is_written(top / task.file)]
-    steps = {
-        "prd": exists["prd"] or exists["tech_spec"] or bool(tasks),
-        "tech_spec": exists["tech_spec"] or bool(tasks),
-        "task_plan": bool(tasks),
-        "task_files": not missing,
-        "approval": _is_approved(layout) or any(task.status != "pending" for task in tasks),
-    }
+    names = {key: layout.name_of(path) for key, path in paths.items()}
     return answer | {
         "feature": layout.folder.parent.name,
         "version": layout.folder.name,
         "folder": layout.name_of(layout.folder),
-        "source": os.path.relpath(source, top) if source else None,
-        "paths": {key: layout.name_of(path) for key, path in paths.items()}
-        | {"tasks_dir": layout.name_of(layout.tasks_folder)},
+        "source": Path(os.path.relpath(source, top)).as_posix() if source else None,
+        "paths": names | {"tasks_dir": layout.name_of(layout.tasks_folder)},
         "exists": exists,
         "task_files": [path.name for path in layout.task_files()[:MAX_LISTED]],
         "missing_task_files": missing[:MAX_LISTED],
-        "next_step": next((step for step, is_done in steps.items() if not is_done), "run"),
+        "next_step": _next_step(layout, exists, tasks, missing),
     }
 
 
+def _next_step(
+    layout: Layout, exists: dict[str, bool], tasks: list[Task], missing: list[str]
+) -> str:
+    if not tasks:
+        if exists["tech_spec"]:
+            return "task_plan"
+        return "tech_spec" if exists["prd"] else "prd"
+    if missing:
+        return "task_files"
+    has_begun = any(task.status != "pending" for task in tasks)
+    return "run" if has_begun or _is_approved(layout) else "approval"
+
+
 def quick(cwd: Path, argument: str | None) -> Json:
-    """The same sentence always gives the same card, so a second call goes on from it."""
+    """A card's path and next step. A sentence always gives the same card, so a call can repeat."""
     top = top_or_here(cwd)
-    answer = _opening(top)
+    answer = _common_fields(top)
     if not (argument or "").strip():
         return answer | {"next_step": "describe"}
     slug = _slug(argument or "")
@@ -76,7 +84,7 @@ def quick(cwd: Path, argument: str | None) -> Json:
         with suppress(MsdError):  # A card that was cut short is written again.
             status = read(card, top).tasks[0].status
     if status == "pending" and answer["git"] and open_plan(top) == layout.name_of(card):
-        status = "in_progress"  # The card is not marked until the run's first checks are over.
+        status = "in_progress"  # The card keeps its status until the run's first checks are over.
     return answer | {
         "id": "TC-001",
         "folder": layout.name_of(layout.folder),
@@ -87,7 +95,7 @@ def quick(cwd: Path, argument: str | None) -> Json:
     }
 
 
-def _opening(top: Path) -> Json:
+def _common_fields(top: Path) -> Json:
     templates = f"{(REFERENCES / 'templates').as_posix()}/"
     return {"templates": templates, "top": top.as_posix(), "git": has_git(top)}
 
@@ -95,8 +103,7 @@ def _opening(top: Path) -> Json:
 def _feature(argument: str, cwd: Path, top: Path) -> tuple[Layout, Path | None]:
     """The feature that is meant, and the document that was named, if any."""
     name = argument.removeprefix("@").replace("\\", "/")
-    tries = (cwd / name, top / name.lstrip("/"))
-    path = next((each.resolve() for each in tries if os.path.exists(each)), None)
+    path = existing_path(name, cwd, top)
     source = path if path and path.is_file() else None
     layouts = sorted(feature_layouts(top), key=lambda each: natural_key(each.name), reverse=True)
     for layout in layouts:
@@ -124,7 +131,7 @@ def _new_layout(top: Path, feature: str, version: str = "v1") -> Layout:
 
 
 def _slug(text: str) -> str:
-    """A cut slug ends in a hash, so that two sentences which start alike get two folders."""
+    """A folder name for the text. A cut one ends in a hash, to keep similar sentences apart."""
     slug = "-".join(folded_words(text))
     if 0 < len(slug) <= MAX_SLUG:
         return slug
@@ -134,7 +141,6 @@ def _slug(text: str) -> str:
 
 def _is_approved(layout: Layout) -> bool:
     with suppress(OSError, MsdError):
-        return (
-            state.value_at(read_text(layout.state), "steps", "task_plan", "status") == "completed"
-        )
+        status = state.value_at(read_text(layout.state), "steps", "task_plan", "status")
+        return status == "completed"
     return False

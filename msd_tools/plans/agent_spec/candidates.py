@@ -8,13 +8,7 @@ from collections.abc import Sequence
 from msd_tools.errors import Json
 from msd_tools.plans.clock import timestamp
 from msd_tools.plans.markdown import Outline
-from msd_tools.plans.text import (
-    escape_comments,
-    fold,
-    plain,
-    table_row,
-    unescape_comments,
-)
+from msd_tools.plans.text import escape_comments, fold, plain, table_row, unescape_comments
 
 ORCHESTRATOR = "agent-spec-sdd-run-tasks"
 SIGNALS = (
@@ -30,7 +24,7 @@ _DECISIONS = re.compile(r"[\W\d]*decisoes ja tomadas")
 
 
 def parse(text: str) -> list[Json]:
-    """Each has `signal`, `source`, `evidence`, `context`, `topic` and `rule`."""
+    """The candidates, each with `signal`, `source`, `evidence`, `context`, `topic`, `rule`."""
     outline = Outline(text)
     found: list[Json] = []
     for table in outline.tables():
@@ -103,19 +97,19 @@ def _key(candidate: Json) -> tuple[str, str]:
 
 
 def _from_block(body: str, signal: str, topic: str) -> Json:
-    def said(label: str) -> str:
+    def labelled(label: str) -> str:
         found = re.search(rf"(?i){label}[*:]+ *(.*)", body)
         return unescape_comments(found[1]) if found else ""
 
-    evidence = said("evid[eê]ncia")
+    evidence = labelled("evid[eê]ncia")
     context = re.search(r" — `([^`]*)`$", evidence)
     return {
         "signal": signal,
-        "source": plain(said("origem").partition(" · ")[0]),
+        "source": plain(labelled("origem").partition(" · ")[0]),
         "evidence": evidence[: context.start()] if context else evidence,
         "context": context[1] if context else "",
         "topic": topic,
-        "rule": said("regra que isto sugere"),
+        "rule": labelled("regra que isto sugere"),
     }
 
 

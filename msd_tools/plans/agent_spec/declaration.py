@@ -53,7 +53,7 @@ class Declaration:
             has_e2e_tests=file.has_tests(task_file.E2E),
             criteria=file.criteria(),
             blocked_by_dependency=values.blames_dependency(written),
-            text=file.steady_text(),
+            text=file.stable_text(),
         )
 
     def place(self, key: str) -> Place:

@@ -61,8 +61,8 @@ def _cell_span(row: re.Match[str]) -> tuple[int, int]:
 
 
 def _value_span(line: str, start: int, is_title: bool = False) -> tuple[int, int]:
-    marks = () if is_title else _CODE_OR_REMARK.finditer(line, start)
-    end = next((mark.start() for mark in marks if mark[0] == "#"), len(line))
+    matches = () if is_title else _CODE_OR_REMARK.finditer(line, start)
+    end = next((match.start() for match in matches if match[0] == "#"), len(line))
     value = line[start:end].rstrip()
     quoted = int(bool(re.fullmatch(r"\"[^\"]*\"|'[^']*'", value)))
     return start + quoted, start + len(value) - quoted

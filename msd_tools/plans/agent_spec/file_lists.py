@@ -13,7 +13,7 @@ _CODE_OR_DASH = re.compile(r"`[^`]*`|\s[—–-]\s|—|:\s")
 _SEPARATORS = re.compile(r"(?:[\s·,;+/&*→]|<br ?/?>|->|\b(?:e|ou|and)\b)*")
 _BARE_SEPARATOR = re.compile(r"·|[,;] |<br ?/?>| e | \+ ")
 _BRACES = re.compile(r"\{([^{},]*,[^{}]*)\}")
-_LEADING_MARK = re.compile(r"^(?:`?\[\w{1,9}\]`?|[^\w\x00-\xff—–…]{1,4}) +")
+_LEADING_LABEL = re.compile(r"^(?:`?\[\w{1,9}\]`?|[^\w\x00-\xff—–…]{1,4}) +")
 _LINES = re.compile(r"(?::\d+(?:-\d+)?|#L\d+(?:-L?\d+)?)$")
 _FILE_END = re.compile(r"(\.[A-Za-z]\w*|/|/\*+)$")
 
@@ -21,24 +21,20 @@ _FILE_END = re.compile(r"(\.[A-Za-z]\w*|/|/\*+)$")
 def listed_paths(section: Section) -> list[str]:
     """From the file column of each table; with no table, from the bullets."""
     tables = section.tables()
-    entries = [
-        row.cell(table.column("arquivos?|caminhos?|paths?") or 0)
-        for table in tables
-        for row in table.rows
-    ]
+    entries = []
+    for table in tables:
+        column = table.column("arquivos?|caminhos?|paths?") or 0
+        entries += [row.cell(column) for row in table.rows]
     if not tables and not is_nothing("".join(section.prose()[:1])):
         bullets = section.bullets()
-        entries = [
-            bullet.text
-            for bullet in bullets
-            if bullet.indent <= bullets[0].indent and re.match(r"\S*[`/]|\S+\.\w", bullet.text)
-        ]
+        outer = [bullet.text for bullet in bullets if bullet.indent <= bullets[0].indent]
+        entries = [text for text in outer if re.match(r"\S*[`/]|\S+\.\w", text)]
     return [path for entry in entries for path in paths_in(entry)]
 
 
 def paths_in(entry: str) -> list[str]:
     text = _before_note(without_notes(_LINK.sub(r"\1", STRUCK.sub("", entry))).strip())
-    text = _LEADING_MARK.sub("", text)
+    text = _LEADING_LABEL.sub("", text)
     is_withdrawn = "~~" in entry and not re.search(r"[`/]|\.\w", text)
     if is_withdrawn or is_nothing(text):
         return []
@@ -54,15 +50,18 @@ def paths_in(entry: str) -> list[str]:
 
 def _before_note(text: str) -> str:
     start = max(text.find("`"), 0) if re.match(r"[^`/.—–]*`", text) else 0
-    marks = (mark for mark in _CODE_OR_DASH.finditer(text, start) if mark[0][0] != "`")
-    return text[: next((mark.start() for mark in marks), len(text))]
+    matches = (match for match in _CODE_OR_DASH.finditer(text, start) if match[0][0] != "`")
+    return text[: next((match.start() for match in matches), len(text))]
 
 
 def _quoted(text: str) -> list[str]:
-    """After the first, a name that prose leads up to counts only if it has a folder."""
+    """The names in backticks. One that prose leads up to must be the first or have a folder."""
     pieces = CODE.split(text)
-    pairs = enumerate(zip(pieces[::2], pieces[1::2], strict=False))
-    return [name for n, (gap, name) in pairs if not n or "/" in name or _SEPARATORS.fullmatch(gap)]
+    names: list[str] = []
+    for gap, name in zip(pieces[::2], pieces[1::2], strict=False):
+        if not names or "/" in name or _SEPARATORS.fullmatch(gap):
+            names.append(name)
+    return names
 
 
 def _bare(text: str) -> list[str]:

@@ -31,7 +31,7 @@ def id_in(cell: str) -> str | None:
 
 
 def id_key(task_id: str) -> str:
-    """The same for `T1`, `t1` and `T01`."""
+    """The id in a form for comparing: the same for `T1`, `t1` and `T01`."""
     return re.sub(r"(?<![0-9])0+(?=[0-9])|-", "", task_id.upper())
 
 
@@ -53,7 +53,7 @@ class KnownIds:
         return task_id in self._parts
 
     def dependencies(self, text: str) -> list[str]:
-        """Ids in parentheses, or in the note after a dash, are not dependencies."""
+        """The ids in a list, without those in parentheses or in the note after a dash."""
         text = " ".join(plain(without_notes(STRUCK.sub("", text).replace("(", " ("))).split())
         if is_nothing(text) or _NONE_WITH_NOTE.match(text):
             return []

@@ -64,29 +64,31 @@ class _Reader:
         return self._assemble(kind, name, tasks, [name, *(task.file for task in tasks)])
 
     def card(self, card: TaskFile) -> Plan:
-        """A card runs alone. Its dependencies must be done already, so its plan has none."""
+        """A plan of this card alone. Its dependencies must be done already, so it lists none."""
         layout = self.layout
         if card.id is None:
             hint = "Add `- **ID**: TC-001` under `## 1. Identificação`."
             raise MsdError("bad_id", "this card has no id", hint, card.name)
-        family = self._from_table(layout.plan) if layout.plan.is_file() else []
+        declarations = self._from_table(layout.plan) if layout.plan.is_file() else []
         self.problems.clear()
-        listed = {each.file.name for each in family}
+        listed = {each.file.name for each in declarations}
         if card.name in listed and not card.id.upper().startswith("TC"):
             hint = f"Name {layout.name_of(layout.plan)}."
             raise MsdError("no_plan", "is one task of a plan, not a TaskCard", hint, card.name)
         for file in {each.name: each for each in (*self._cards, card)}.values():
             if file.id and file.name not in listed:
-                family.append(Declaration(file.id, file, None, ""))
-        tasks = _tasks(family)
-        task, declared = next(p for p in zip(tasks, family, strict=True) if p[0].file == card.name)
+                declarations.append(Declaration(file.id, file, None, ""))
+        tasks = _tasks(declarations)
+        index = [task.file for task in tasks].index(card.name)
+        task, declared = tasks[index], declarations[index]
         self.problems += declared.problems
         for other in tasks:
             if other.id in task.waits_for and other.status != "done":
                 message = f"{task.id} needs {other.id}, which is not done"
                 remedy = f"Run {other.file} first."
                 self._error("dependency_not_done", message, remedy, *declared.place(DEPENDENCIES))
-        files = [*([layout.name_of(layout.plan)] if listed else []), *(each.file for each in tasks)]
+        files = [layout.name_of(layout.plan)] if listed else []
+        files += [each.file for each in tasks]
         return self._assemble("taskcard", card.name, [replace(task, deps=[], after=[])], files)
 
     def _from_table(self, path: Path) -> list[Declaration]:
@@ -175,8 +177,8 @@ class _Reader:
             if path.is_file() and layout.holds(path)
         }
         records = [layout.state, *layout.logs, layout.run_report, layout.rule_candidates]
-        books = [*filter(None, files), *map(layout.name_of, records)]
-        books += [f"{layout.name_of(folder)}/" for folder in layout.memory_folders]
+        own_files = [*filter(None, files), *map(layout.name_of, records)]
+        own_files += [f"{layout.name_of(folder)}/" for folder in layout.memory_folders]
         labelled = [name, *(documents.get(key) for key in ("qa_context", "tech_spec", "scope"))]
         return Plan(
             format=kind,
@@ -186,7 +188,7 @@ class _Reader:
             tasks=tasks,
             project=layout.project_of([path for task in tasks for path in task.paths]),
             references=documents,
-            books=list(dict.fromkeys(books)),
+            books=list(dict.fromkeys(own_files)),
             commands=_test_command([layout.top / each for each in labelled if each]),
             problems=self.problems,
         )

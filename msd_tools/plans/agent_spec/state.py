@@ -1,4 +1,7 @@
-"""sdd_state.yaml and minispec_state.yaml, edited in place so that comments and other keys stay."""
+"""sdd_state.yaml and minispec_state.yaml, edited in place so that every other byte stays.
+
+Loading and dumping would not do: even ruamel.yaml changes indents, flow maps and wrapped lines.
+"""
 
 from __future__ import annotations
 
@@ -14,7 +17,7 @@ _EXECUTION = ("steps", "execution")
 
 
 def parse(text: str) -> yaml.MappingNode | None:
-    """None if it is empty. Refuses what cannot be edited safely."""
+    """The root node, or None if there is none. Refuses what cannot be edited safely."""
     try:
         # The Python loader, since its marks count characters.
         root = yaml.compose(text, yaml.SafeLoader)

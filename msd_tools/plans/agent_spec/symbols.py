@@ -25,12 +25,10 @@ def order_by_symbols(
     for task in tasks:
         for symbol in task.symbols_created:
             creators[symbol] |= ancestors.bit[task.id]
-    wanted = {
-        task.id: _undeclared(
-            task, known.origins(declared.file.value(CONSUMED)), creators, ancestors
-        )
-        for task, declared in zip(tasks, declarations, strict=True)
-    }
+    wanted = {}
+    for task, declared in zip(tasks, declarations, strict=True):
+        origins = known.origins(declared.file.value(CONSUMED))
+        wanted[task.id] = _undeclared(task, origins, creators, ancestors)
     # Searching for a way back is slow, and needless unless all the edges together make a cycle.
     may_loop = find_cycle([replace(task, after=list(wanted[task.id])) for task in tasks])
     edges = {task.id: list(task.deps) for task in tasks}

@@ -53,7 +53,7 @@ class TaskFile:
         sections = self.outline.find_all(title)
         return list(dict.fromkeys(path for each in sections for path in listed_paths(each)))
 
-    def steady_text(self) -> str:
+    def stable_text(self) -> str:
         """The file without what changes as the work goes on."""
         status = {field.line for field in self.fields if field.key == "status"}
         lines = (text for line, text in enumerate(self._text.split("\n"), 1) if line not in status)
@@ -61,16 +61,16 @@ class TaskFile:
 
     def has_tests(self, kind: str) -> bool:
         if section := (self._tests or self.outline).find(kind):
-            return self._says_something(section)
+            return self._lists_tests(section)
         if not self._tests:
             return False
-        return _under_label(self._tests, kind) or any(
-            re.match(kind, fold(plain(row.cell(table.column("tipo")))))
-            for table in self._tests.tables()
-            for row in table.rows
-        )
+        for table in self._tests.tables():
+            column = table.column("tipo")
+            if any(re.match(kind, fold(plain(row.cell(column)))) for row in table.rows):
+                return True
+        return _under_label(self._tests, kind)
 
-    def _says_something(self, section: Section) -> bool:
+    def _lists_tests(self, section: Section) -> bool:
         prose = section.prose()
         if not prose:
             written = self._text.split("\n")[section.line : section.end]
@@ -102,7 +102,7 @@ class TaskFile:
 
 
 def _is_void(text: str) -> bool:
-    """Unlike a field, a criterion may well start with "Nenhum"."""
+    """Whether it says only "none". Unlike a field, a criterion may well start with "Nenhum"."""
     return bool(re.fullmatch(r"\W*((n/a)\b.*|nenhuma?\W*)?", fold(STRUCK.sub("", text))))
 
 
@@ -115,7 +115,7 @@ def _items(section: Section | None) -> list[str]:
 
 
 def _under_label(tests: Section, kind: str) -> bool:
-    """A TaskCard groups its tests under bold labels."""
+    """Whether a test is listed under a bold label of this kind, as a TaskCard does it."""
     is_inside = False
     for text in tests.prose():
         label = _LABEL.match(text)

@@ -45,28 +45,36 @@ def task_rows(outline: Outline) -> list[TaskRow]:
     if not tables:
         return []
     first = next((table for table in tables if _lists_tasks(table)), tables[0])
+    lines = _task_table_lines(outline, first)
+    rows = []
+    for table in tables:
+        if table.header.line in lines and _titles(table) == _titles(first):
+            rows += _rows(table, COLUMNS)
+    return rows
+
+
+def _task_table_lines(outline: Outline, first: Table) -> set[int]:
+    """The lines of the section that holds the first table, and of those named after a phase."""
     holders = (each for each in outline.walk() if each.line < first.header.line <= each.end)
     home = next((each for each in holders if each.level > 1), outline)
-    sections = [home, *(each for each in outline.walk() if each.name.startswith("fase"))]
-    lines = {line for each in sections for line in range(each.line, each.end + 1)}
-    parts = [t for t in tables if t.header.line in lines and _titles(t) == _titles(first)]
-    return [row for table in parts for row in _rows(table, COLUMNS)]
+    lines: set[int] = set()
+    for section in (home, *outline.find_all("fase")):
+        lines.update(range(section.line, section.end + 1))
+    return lines
 
 
 def mirror_rows(outline: Outline, own: list[TaskRow]) -> list[TaskRow]:
     """Rows of the later tables that repeat the task table's cells, such as a dependency graph."""
     lines = {row.line for row in own}
-    mirrors = (
-        table
-        for table in outline.tables()
-        if table.column("id|tasks?") == 0 and (_has(table, "deps") or _has(table, "parallel"))
-    )
-    rows = (row for table in mirrors for row in _rows(table, COLUMNS | {"id": "id|tasks?"}))
+    rows = []
+    for table in outline.tables():
+        if table.column("id|tasks?") == 0 and (_has(table, "deps") or _has(table, "parallel")):
+            rows += _rows(table, COLUMNS | {"id": "id|tasks?"})
     return [row for row in rows if own and row.line > own[0].line and row.line not in lines]
 
 
 def _lists_tasks(table: Table) -> bool:
-    """Stories, risks and debts have ids and statuses too."""
+    """Whether it has a task's id, since stories, risks and debts have ids and statuses too."""
     column = table.column(COLUMNS["id"])
     return any(re.match(r"\W*TC?-?\d", row.cell(column), re.IGNORECASE) for row in table.rows)
 

@@ -9,17 +9,10 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from msd_tools.errors import Json, MsdError
-from msd_tools.plans.agent_spec import lazy_memory, log, run_report, state
+from msd_tools.plans.agent_spec import lazy_memory, log, run_report, state, statuses
 from msd_tools.plans.agent_spec.candidates import decisions, with_candidates
 from msd_tools.plans.agent_spec.ids import KnownIds, id_key
 from msd_tools.plans.agent_spec.layout import Layout
-from msd_tools.plans.agent_spec.marks import (
-    flag_parallel,
-    mark_plan,
-    mark_table,
-    mark_task_file,
-    without_unknown,
-)
 from msd_tools.plans.agent_spec.task_file import read_composed
 from msd_tools.plans.agent_spec.task_table import task_rows
 from msd_tools.plans.markdown import Outline
@@ -40,24 +33,26 @@ class SpecWriter(PlanWriter):
         self._bases: dict[str, list[str]] | None = None
 
     def write_statuses(self, marks: Mapping[str, StatusUpdate]) -> None:
+        updates = marks
         if self._table.is_file():
-            marks = without_unknown(read_composed(self._table), marks)
+            updates = statuses.without_unknown(read_composed(self._table), updates)
         # The table is what is read back, so it goes last: a write cut short is then repeated.
-        for task_id, mark in marks.items():
+        for task_id, update in updates.items():
             if task_id in self._files and self._files[task_id].is_file():
-                self._edit(self._files[task_id], partial(mark_task_file, mark=mark))
-        if marks and self._table.is_file():
-            self._edit(self._table, partial(mark_table, marks=marks))
+                self._edit(self._files[task_id], partial(statuses.set_task_status, update=update))
+        if updates and self._table.is_file():
+            self._edit(self._table, partial(statuses.set_table_statuses, updates=updates))
 
     def write_parallel(self, flags: Mapping[str, bool]) -> bool:
-        """False if the table has no parallel column."""
-        self._edit(self._table, partial(flag_parallel, flags=flags))
+        """Rewrite the table's parallel column. False if it has none."""
+        self._edit(self._table, partial(statuses.flag_parallel, flags=flags))
         return any(row.has("parallel") for row in task_rows(Outline(read_composed(self._table))))
 
     def write_progress(self, progress: Progress) -> None:
         layout = self.layout
         if not self._is_card:
-            self._edit(self._table, partial(mark_plan, is_completed=progress.state == "completed"))
+            is_completed = progress.state == "completed"
+            self._edit(self._table, partial(statuses.set_plan_status, is_completed=is_completed))
         if self.plan.format != "taskcard" and layout.state.is_file():
             with suppress(MsdError):  # `plan check` has warned of it, and the run needs none.
                 self._edit(layout.state, partial(state.with_progress, progress=progress))

@@ -12,7 +12,7 @@ from msd_tools.plans.markdown import Outline
 MAX_BOXES = 20_000
 TASK_ID = r"T-?\d{1,6}[A-Za-z]?(?:\.\d{1,4})*"
 _BOX = re.compile(
-    r"(?P<lead>[\s>]*(?:(?:[-*+–•]|\d{1,9}[.)]|#{1,6})\s*)?)"
+    r"(?P<prefix>[\s>]*(?:(?:[-*+–•]|\d{1,9}[.)]|#{1,6})\s*)?)"
     r"\[(?P<mark> {0,2}[^\s\[\]]?\ufe0f? {0,2})\](?![(\[:])(?P<optional>\\?\*(?=\s))?\s*"
 )
 _ID = re.compile(
@@ -69,7 +69,7 @@ class Box:
 
 
 class Page:
-    """`text` has `\\n` line ends."""
+    """A checklist's boxes and headings. `text` has `\\n` line ends."""
 
     def __init__(self, text: str, file: str) -> None:
         outline = Outline(text)
@@ -83,6 +83,10 @@ class Page:
         if len(boxed) > MAX_BOXES:
             raise MsdError("too_large", "is over the limit of 20,000 boxes", "Split it.", file)
         self._ids = {box.id for box in boxed if box.id and not box.is_heading}
+        self._read_lines()
+
+    def _read_lines(self) -> None:
+        """Give each line to the box above it, or else to its heading."""
         owner: Box | None = None
         for line, shown in enumerate(self.visible, 1):
             opens = _HEADING.match(shown)
@@ -116,14 +120,18 @@ class Page:
     def _starts_paragraph(self, line: int) -> bool:
         return bool(self.visible[line - 1][:1].strip()) and not self.visible[line - 2].strip()
 
-    def _heads_a_task(self, box: Box) -> bool:
-        """Where boxes have the ids, a heading that starts with one is only a title."""
-        if self._ids and box.id not in self._ids:
+    def _is_task_heading(self, box: Box, named: re.Match[str] | None) -> bool:
+        """Whether a heading with no box is a task. Where boxes have the ids, it is only a title."""
+        if named and named["task"]:
+            if self._ids and box.id not in self._ids:
+                self.unread.append(box.line)
+            return not self._ids
+        if not named and not self._ids and re.match(rf"\W*{TASK_ID}\b", box.text):
             self.unread.append(box.line)
-        return not self._ids
+        return False
 
     def _box(self, line: int, shown: str, level: int) -> Box | None:
-        """A task that is a heading has a negative indent, and so holds all up to the next."""
+        """The box on this line, if any. A heading has a negative indent and holds all below."""
         found = _BOX.match(shown) if "[" in shown else None
         if not (found or level):
             return None
@@ -131,26 +139,32 @@ class Page:
         indent = -1 if level else len(shown.expandtabs(4)) - len(shown.expandtabs(4).lstrip())
         box = Box(line, indent, self._above(level) if level else self.headings[-1], text)
         box.is_heading = shown.lstrip().startswith("#")
-        tags = None if _ID.match(text) else _TAGS_BEFORE_ID.match(text)
-        if named := _ID.match(text, tags.end() if tags else 0):
-            if named["task"] or named["stop"] or "." in named["number"]:
-                box.id = named["task"] or named["number"]
-                box.text = text[: named.start()] + text[named.end() :]
-            else:
-                box.bare_number = named["number"]
+        named = _take_id(box)
         if not found:
             box.span = (shown.index(text),) * 2
-            if not named and not self._ids and re.match(rf"\W*{TASK_ID}\b", text):
-                self.unread.append(line)
-            return box if named and named["task"] and self._heads_a_task(box) else None
+            return box if self._is_task_heading(box, named) else None
         box.mark, box.span = found["mark"].strip(), found.span("mark")
         box.optional = bool(found["optional"])
         is_tag = box.mark.isalnum() and not box.ticked
         return box if box.id or not (is_tag or _LEGEND.fullmatch(text)) else None
 
 
+def _take_id(box: Box) -> re.Match[str] | None:
+    """Move a leading id from the box's text to its `id`, or note a bare number."""
+    text = box.text
+    tags = None if _ID.match(text) else _TAGS_BEFORE_ID.match(text)
+    if named := _ID.match(text, tags.end() if tags else 0):
+        if named["task"] or named["stop"] or "." in named["number"]:
+            box.id = named["task"] or named["number"]
+            box.text = text[: named.start()] + text[named.end() :]
+        else:
+            box.bare_number = named["number"]
+    return named
+
+
 def _without_box(line: str) -> str:
     found = _BOX.match(line) if "[" in line else None
     if not found:
         return line.rstrip()
-    return f"{found['lead']}{line[found.end() :].rstrip()}{' (optional)' * bool(found['optional'])}"
+    suffix = " (optional)" if found["optional"] else ""
+    return found["prefix"] + line[found.end() :].rstrip() + suffix

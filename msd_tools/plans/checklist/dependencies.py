@@ -69,7 +69,9 @@ class Dependencies:
     def _named(self, text: str, line: int, *, in_prose: bool = False) -> list[Box]:
         named: dict[Box, None] = {}
         for ids in dict.fromkeys(_IDS.findall(text)):
-            ends = [b for each in ids if each for b in self._find(each, line, in_prose=in_prose)]
+            ends = []
+            for step_id in filter(None, ids):
+                ends += self._find(step_id, line, in_prose=in_prose)
             if places := [self._position[box] for box in ends]:
                 self._count(max(places) - min(places))
                 named.update(dict.fromkeys(self.steps.leaves[min(places) : max(places) + 1]))
@@ -82,7 +84,7 @@ class Dependencies:
             self._link([box], self._named(listed, box.line))
 
     def _read_prose(self) -> None:
-        """Under any heading, since the section's name may be translated."""
+        """Read the sentences under every heading, since a section's name may be translated."""
         page = self.steps.page
         for line in (line for heading in page.headings for line in heading.prose):
             for clause in map(_claim, re.split(r";|\.\s|\|", _bare(page.visible[line - 1]))):
@@ -128,7 +130,7 @@ class Dependencies:
 
 
 def _claim(clause: str) -> str:
-    """Without its asides and the reason after it, whose ids are no dependencies."""
+    """The clause without its asides and its reason, whose ids are no dependencies."""
 
     def kept(aside: re.Match[str]) -> str:
         is_wordy = re.search(r"\w{4}", _IDS.sub("", aside[0]))

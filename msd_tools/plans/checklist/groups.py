@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
@@ -36,7 +37,7 @@ class Group:
 
 
 def group_steps(steps: Steps, needs: Dependencies) -> list[Group]:
-    """The answer does not depend on which boxes are ticked."""
+    """The groups in running order, the same whichever boxes are ticked."""
     ordered = _in_order(needs.of)
     if ordered is None:
         _report_cycle(steps, needs)
@@ -74,7 +75,7 @@ def _together(
     """The steps with each family unbroken, or None if families wait for each other."""
     edges: dict[Family, dict[Family, None]] = {family: {} for family in families.values()}
     for box, family in families.items():
-        edges[family].update(dict.fromkeys(map(families.__getitem__, needs.of[box])))
+        edges[family].update(dict.fromkeys(families[need] for need in needs.of[box]))
         edges[family].pop(family, None)
     order = _in_order(edges)
     if order is None:
@@ -84,7 +85,7 @@ def _together(
 
 
 def _cut(family: Family, boxes: list[Box], id_is_free: bool) -> Iterable[Group]:
-    count = -(-len(boxes) // MAX_STEPS)
+    count = math.ceil(len(boxes) / MAX_STEPS)
     numbered = all(box.id.startswith(f"{family.id}.") for box in boxes)
     has_id = id_is_free and count == 1 and (numbered or isinstance(family.key, int))
     for at in range(count):

@@ -39,20 +39,23 @@ class Mentions:
             return None
         if ABSOLUTE_PATH.match(path):
             path = self._from_project(path.split("/"))
+        return path if self._looks_like_path(path, in_code) else None
+
+    def _looks_like_path(self, path: str, in_code: bool) -> bool:
         *folders, name = path.split("/")
         stem, dot, extension = name.rpartition(".")
         if name.lower() in self.words["not_files"] and not in_code:
-            return None
+            return False
         if name in self.words["files"] or (stem and extension in self.words["extensions"]):
-            return path
+            return True
         if not folders:
-            return path if in_code and _DOTFILE.fullmatch(name) else None
+            return in_code and bool(_DOTFILE.fullmatch(name))
         is_folder = not name.strip("*") or (in_code and folders[0] in self.words["folders"])
         has_extension = dot and extension.isalpha() and extension.islower()
-        return path if folders[0] and (is_folder or has_extension) else None
+        return bool(folders[0] and (is_folder or has_extension))
 
     def _from_project(self, parts: list[str]) -> str:
-        """An absolute path is from its author's machine, or is a route and no file at all."""
+        """The project's part of a path on its author's machine. Empty for a URL's route."""
         if self.project_name in parts[:-1]:
             return "/".join(parts[parts.index(self.project_name) + 1 :])
         starts = (at for at, part in enumerate(parts[:-1]) if part in self.words["folders"])
@@ -67,5 +70,5 @@ def _trimmed(word: str) -> str:
 
 
 def _is_command(text: str) -> bool:
-    """`docs/user guide.md` is a file; `pytest tests/a.py` and `bin/lint.sh a.py` are not."""
+    """Whether it is a command, such as `pytest tests/a.py`, unlike `docs/user guide.md`."""
     return " " in text and ("/" not in text.split()[0] or " -" in text or text.count(".") > 1)

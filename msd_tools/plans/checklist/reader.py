@@ -69,7 +69,7 @@ def read(path: Path, top: Path) -> Plan:
 
 
 def _format(page: Page, path: Path, top: Path) -> Format:
-    """By ids, then by place, then by style. Never by marks, which a run changes."""
+    """Which tool wrote it: by ids, then place, then style. Never by ticks, which a run changes."""
     ids = [box.id for box in page.boxes if box.id]
     if sum(each[0] in "Tt" for each in ids) * 2 > len(ids):
         return "spec-kit"

@@ -78,7 +78,7 @@ class Steps:
 
 
 def id_key(step_id: str) -> str:
-    """T012A, t12a and T-012a are one task; 1.1 and 1.10 are two."""
+    """The id for comparing: T012A, t12a and T-012a are one task; 1.1 and 1.10 are two."""
     return re.sub(r"^t-?0*(?=\d)", "t", step_id.lower().rstrip("."))
 
 
@@ -92,7 +92,7 @@ def leaves_of(box: Box) -> Iterator[Box]:
 
 
 def parents_of(box: Box) -> Iterator[Box]:
-    """Nearest first."""
+    """The boxes that it is a part of, nearest first."""
     while box.parent:
         yield (box := box.parent)
 
@@ -103,7 +103,7 @@ def is_settled(box: Box) -> bool:
 
 
 def _without_repeats(boxes: list[Box]) -> list[Box]:
-    """Spec Kit's parallel example lists some tasks again."""
+    """Drop the boxes that Spec Kit's parallel example lists a second time."""
     first = {box.id: box for box in reversed(boxes)}
 
     def is_repeat(box: Box) -> bool:
@@ -117,7 +117,7 @@ def _without_repeats(boxes: list[Box]) -> list[Box]:
 
 
 def _link_by_number(boxes: list[Box]) -> None:
-    """By number and not by indent, since Kiro does not always indent."""
+    """Link parents and children by number, since Kiro does not always indent."""
     awaited = ""
     for box, following in zip_longest(boxes, boxes[1:]):
         number = box.bare_number
@@ -133,7 +133,7 @@ def _link_by_number(boxes: list[Box]) -> None:
 
 
 def _tasks_with_details(boxes: list[Box]) -> tuple[list[Box], list[Box]]:
-    """A box with no id is a detail under a task, a task among tasks, and elsewhere neither."""
+    """The tasks, and the boxes outside them. One with no id under a task becomes its detail."""
     with_tasks = {box.heading for box in boxes if box.id}
     tasks: list[Box] = []
     strays = []

@@ -16,7 +16,7 @@ from msd_tools.plans.model import Status, Task
 MAX_CONTEXT_LINES = 60
 _TAGS = re.compile(r"^(?:(?:\[[\w?-]{1,12}\]|\(P\)|[-–—:])\s+)+")
 _PHASE = re.compile(r"\b(?:phase|fase) (\d{1,6})", re.I)
-_RED = re.compile(
+_FAILING_TESTS = re.compile(
     r"\b(?:write|add|create) (?:an? )?failing\b|\btests? (?:\w{1,20} ){0,2}(?:must|should|to) fail"
     r"|\b(?:ensure|confirm|verify|watch) (?:that )?(?:they|it|the tests?) fails?\b"
     r"(?! with| when)|\btests?[- ]first\b|\bdevem falhar\b",
@@ -47,7 +47,7 @@ def step_tasks(steps: Steps, needs: Dependencies, mentions: Mentions) -> dict[Bo
 def group_tasks(
     groups: list[Group], steps: Steps, needs: Dependencies, of_step: dict[Box, Task]
 ) -> list[Task]:
-    """Each waits for the one before: files named in prose cannot prove that two are independent."""
+    """One task a group. Each waits for the last, since prose cannot prove two independent."""
     group_of = {box: group.id for group in groups for box in group.boxes}
     tasks: list[Task] = []
     for group in groups:
@@ -64,7 +64,7 @@ def group_tasks(
             after=[each.id for each in tasks[-1:]],
             paths_modify=list(dict.fromkeys(path for step in kept for path in step.paths)),
             criteria={box.id: _sentence(box, steps) for box in live},
-            test_first=group is not groups[-1] and _ends_red(group.boxes[-1], steps),
+            test_first=group is not groups[-1] and _leaves_tests_failing(group.boxes[-1], steps),
             text=_text(group, steps),
         )
         tasks.append(task)
@@ -74,11 +74,13 @@ def group_tasks(
 def add_requirements(
     tasks: list[Task], groups: list[Group], steps: Steps, spec: Requirements
 ) -> None:
-    """A requirement binds the last task that names it; those before only build a part of it."""
+    """Make each requirement a criterion of the last task to name it, which completes it."""
     owners: dict[str, Task] = {}
     read: set[Box] = set()
     for task, group in reversed(list(zip(tasks, groups, strict=True))):
-        for box in (box for box in _with_parents(group) if box not in read):
+        for box in _with_parents(group):
+            if box in read:
+                continue
             read.add(box)
             for name in dict.fromkeys(spec.named_in(steps.page.words(box.lines))):
                 if name not in spec.texts:
@@ -86,8 +88,9 @@ def add_requirements(
                     steps.warn("unknown_requirement", message, "Correct its number.", box.line)
                 elif not task.test_first:
                     owners.setdefault(name, task)
-    for name in filter(owners.__contains__, spec.texts):
-        owners[name].criteria[name] = spec.texts[name]
+    for name, text in spec.texts.items():
+        if name in owners:
+            owners[name].criteria[name] = text
 
 
 def status_of(group: Group, steps: Steps) -> Status:
@@ -96,7 +99,7 @@ def status_of(group: Group, steps: Steps) -> Status:
 
 
 def _headings(box: Box) -> list[Heading]:
-    """Nearest first."""
+    """The headings above it, nearest first."""
     headings = [box.heading]
     while headings[-1].parent:
         headings.append(headings[-1].parent)
@@ -104,8 +107,10 @@ def _headings(box: Box) -> list[Heading]:
 
 
 def _with_parents(group: Group) -> list[Box]:
-    lines = ([*parents_of(box)][::-1] + [box] for box in group.boxes)
-    return list(dict.fromkeys(box for line in lines for box in line))
+    boxes = []
+    for box in group.boxes:
+        boxes += [*reversed(list(parents_of(box))), box]
+    return list(dict.fromkeys(boxes))
 
 
 def _text(group: Group, steps: Steps) -> str:
@@ -140,8 +145,9 @@ def _is_struck(box: Box, steps: Steps) -> bool:
     return start.startswith("~~") or _title(box.text).startswith("~~")
 
 
-def _ends_red(box: Box, steps: Steps) -> bool:
-    """Spec Kit puts a story's tests in a section ahead of its code; others say so in the step."""
+def _leaves_tests_failing(box: Box, steps: Steps) -> bool:
+    """Whether the step writes tests ahead of their code, by its section's title or its words."""
     if steps.kind == "spec-kit" and _TESTS_TITLE.match(box.heading.title):
         return True
-    return bool(_RED.search(f"{box.heading.title}\n{steps.page.words(box.lines)}".replace("*", "")))
+    text = f"{box.heading.title}\n{steps.page.words(box.lines)}"
+    return bool(_FAILING_TESTS.search(text.replace("*", "")))

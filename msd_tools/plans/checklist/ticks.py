@@ -24,7 +24,7 @@ class ChecklistWriter(PlanWriter):
             self.recordable = self.recordable | {"in_progress"}
 
     def write_statuses(self, marks: Mapping[str, StatusUpdate]) -> None:
-        """The file is read afresh, since the user may have moved lines since the plan was."""
+        """Tick or untick boxes. The file is read afresh, since the user may have moved lines."""
         path = self.plan.top / self.plan.path
         exact = read_exact(path)
         body = exact.removeprefix(BOM)
@@ -35,8 +35,8 @@ class ChecklistWriter(PlanWriter):
         tick = next((box.mark for box in page.boxes if box.mark and box.ticked), usual)
         old = {box: box.mark for box in page.boxes}
         for group in group_steps(steps, Dependencies(steps)):
-            if mark := marks.get(group.id):
-                status = mark.status if mark.status in self.recordable else "pending"
+            if update := marks.get(group.id):
+                status = update.status if update.status in self.recordable else "pending"
                 if status == "done":
                     self._note_ticks(group)
                     _tick(group, tick)
@@ -51,7 +51,7 @@ class ChecklistWriter(PlanWriter):
             write_atomic(path, exact[: len(exact) - len(body)] + new)
 
     def _note_ticks(self, group: Group) -> None:
-        """Which boxes were ticked already, so that an undo leaves them so."""
+        """Save which boxes were ticked already, so that an undo leaves them so."""
         noted, ticked = self._noted(), [_name(box) for box in _boxes(group) if box.ticked]
         if ticked != noted.get(self._key(group), []) and not all(map(is_settled, group.boxes)):
             write_atomic(self._notes, json.dumps(noted | {self._key(group): ticked}))
@@ -85,7 +85,7 @@ def _tick(group: Group, tick: str) -> None:
 
 
 def _open(group: Group, status: Status, earlier: list[str]) -> None:
-    """Ticks go only when a finished group is reopened; in an unfinished one they are the user's."""
+    """Set an open status. Only a finished group loses ticks: in another they are the user's."""
     if all(map(is_settled, group.boxes)):
         kept = {box for box in _boxes(group) if _name(box) in earlier}
         if kept.issuperset(group.boxes):  # The plan has lost the steps that MSD ticked.

@@ -1,6 +1,6 @@
 import pytest
 
-from msd_tools.plans.agent_spec.marks import restate
+from msd_tools.plans.agent_spec.statuses import with_status
 from msd_tools.plans.load import load_plan, open_writer
 from msd_tools.plans.writer import StatusUpdate
 from tests.plans.agent_spec.features import NAMES, sample, written
@@ -40,8 +40,8 @@ DONE = StatusUpdate("done")
     ],
 )
 def test_a_status_keeps_its_style(old, mark, new):
-    assert restate(old, mark) == new
-    assert restate(new, mark) == new
+    assert with_status(old, mark) == new
+    assert with_status(new, mark) == new
 
 
 @pytest.mark.parametrize("name", NAMES)
