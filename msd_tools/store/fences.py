@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 _FENCE = re.compile(r"\s*(?:[-*+] +)?(`{3,}(?=[^`]*$)|~{3,}(?=[^~]*$))")
 _CODE_OR_COMMENT = re.compile(r"`[^`]*`|<!--")
@@ -30,6 +31,15 @@ def visible_lines(text: str, lenient: bool = False) -> tuple[list[str], int | No
             opened = index + 1
             lines[index], in_comment = _without_comments(line, in_comment)
     return lines, opened if fence or in_comment else None
+
+
+def prose_lines(text: str, start: int = 0) -> Iterator[tuple[int, str]]:
+    """Each line from `start` on with its offset, except in code fences and comments."""
+    body = text[start:]
+    for line, visible in zip(body.split("\n"), visible_lines(body, lenient=True)[0], strict=True):
+        if visible == line:
+            yield start, line
+        start += len(line) + 1
 
 
 def _without_comments(line: str, in_comment: bool) -> tuple[str, bool]:

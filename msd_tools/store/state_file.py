@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from msd_tools.errors import MsdError
 from msd_tools.store import frontmatter
-from msd_tools.store.fences import visible_lines
+from msd_tools.store.fences import prose_lines
 from msd_tools.store.files import edit_text
 from msd_tools.store.lock import locked
 
@@ -45,15 +45,6 @@ def _key(name: str) -> str:
 
 def _out_of_cell(text: str) -> str:
     return _PIPE.sub(lambda pipe: "\\" * (len(pipe[1]) // 2) + "|", text)
-
-
-def prose_lines(text: str, start: int = 0) -> Iterator[tuple[int, str]]:
-    """Each line from `start` on with its offset, except in code fences and comments."""
-    body = text[start:]
-    for line, visible in zip(body.split("\n"), visible_lines(body, lenient=True)[0], strict=True):
-        if visible == line:
-            yield start, line
-        start += len(line) + 1
 
 
 def fields(text: str) -> list[Field]:

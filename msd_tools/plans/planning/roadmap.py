@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from msd_tools.plans.planning.names import NUMBER, canonical, plan_name
 from msd_tools.plans.planning.phase_folder import PhaseFolder
-from msd_tools.store.state_file import prose_lines
+from msd_tools.store.fences import prose_lines
 
 _PHASE = rf"(?i:phase|fase)\s+(?:[A-Z]+-)?({NUMBER})(?![\w-]|\.\d)"
 _HEADING = re.compile(rf"(#{{1,6}})\s(?:[^\w\n]{{0,8}}{_PHASE}(.*))?")
