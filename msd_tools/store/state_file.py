@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from msd_tools.errors import MsdError
 from msd_tools.store import frontmatter
@@ -17,20 +17,19 @@ _NAME = r"[^\W\d_][\w \xa0./-]{0,60}"
 _MARGIN = r"[ \t]{0,8}(?:[-*+>][ \t]+)?"
 # In order of precedence. Group 1 is the name and group 2 the value with its padding.
 _STYLES = {
-    "bold": re.compile(rf"{_MARGIN}\*\*({_NAME})(?::\*\*|\*\*:)(.*)"),
-    "plain": re.compile(rf"({_NAME}):(?!//)(.*)"),
-    "row": re.compile(rf"\|[ \t*]{{0,40}}({_NAME})[:*]{{0,3}} ?\|((?:\\\||[^|])*)\|[ \t]*"),
-    "bullet": re.compile(rf"{_MARGIN}({_NAME}):(?!//)(.*)"),
+    "bold": rf"{_MARGIN}\*\*({_NAME})(?::\*\*|\*\*:)(.*)",
+    "plain": rf"({_NAME}):(?!//)(.*)",
+    "row": rf"\|[ \t*]{{0,40}}({_NAME})[:*]{{0,3}} ?\|((?:\\\||[^|])*)\|[ \t]*",
+    "bullet": rf"{_MARGIN}({_NAME}):(?!//)(.*)",
 }
-_PIPE = re.compile(r"(?<!\\)(\\*)\|")
+_PIPE = r"(?<!\\)(\\*)\|"
 _RULER = re.compile(r"\|[ :]*-[-| :]*")
-_NOT_ONE_LINE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_NOT_ONE_LINE = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]"
 # Frontmatter keys that only mirror a field of the body.
 _MIRRORS = {"current_phase": "Phase", "current_phase_name": "Phase", "current_plan": "Plan"}
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(NamedTuple):
     name: str
     value: str
     style: str
@@ -44,7 +43,7 @@ def _key(name: str) -> str:
 
 
 def _out_of_cell(text: str) -> str:
-    return _PIPE.sub(lambda pipe: "\\" * (len(pipe[1]) // 2) + "|", text)
+    return re.sub(_PIPE, lambda pipe: "\\" * (len(pipe[1]) // 2) + "|", text)
 
 
 def fields(text: str) -> list[Field]:
@@ -54,7 +53,7 @@ def fields(text: str) -> list[Field]:
         if line.startswith("#"):
             section = _key(line.strip("# "))
         for style, pattern in _STYLES.items():
-            match = pattern.fullmatch(line)
+            match = re.fullmatch(pattern, line)
             is_header = style == "row" and _RULER.match(text, offset + len(line) + 1)
             if match and not is_header:
                 value = match[2].strip()
@@ -84,7 +83,7 @@ def put(text: str, field: Field, value: str) -> str:
     if value == field.value:
         return text
     if field.style == "row":
-        value = _PIPE.sub(r"\1\1\\|", value)
+        value = re.sub(_PIPE, r"\1\1\\|", value)
         value += " " if value.endswith("\\") and text[field.end] == "|" else ""
     gap = "" if field.value else " "
     return f"{text[: field.start]}{gap}{value}{text[field.end :]}"
@@ -108,7 +107,7 @@ def look_up(text: str, name: str) -> str:
 def patch(text: str, values: Mapping[str, str]) -> str:
     """`text` with every one of these fields set. Fields are never created."""
     for name, value in values.items():
-        if _NOT_ONE_LINE.search(value):
+        if re.search(_NOT_ONE_LINE, value):
             message = f"the value for {name} is not one line of text"
             raise MsdError("bad_value", message, "Remove its line breaks and control characters.")
         field, entry = find(text, name), _frontmatter_entry(text, name)
