@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks import projects
-from benchmarks.latency import beside_gsd, late_run
+from benchmarks.latency import beside_gsd, large_inputs, late_run
 from benchmarks.latency.timing import MSD_TOOLS, Cost, Timings
 from benchmarks.table import Table, times, verdict
 from msd_tools.store.paths import PLUGIN_ROOT
@@ -41,6 +41,7 @@ def tables(project: Path | None) -> Iterator[Table]:
             for call in beside_gsd.CALLS
         ]
         yield _limits(_idle_hook(folder / f"files{FILES}"), small["`run next`"], many, grown)
+        yield large_inputs.table(folder)
     yield _machine([*loads, os.getloadavg()[0]])
 
 

@@ -1,6 +1,5 @@
 import json
 import shutil
-import time
 
 import pytest
 
@@ -122,15 +121,13 @@ def test_a_plan_in_a_monorepo_belongs_to_its_own_project(read):
     assert (plan.format, plan.project, plan.books) == ("kiro", "web", [plan.path])
 
 
-def test_the_largest_plan_is_read_quickly_and_a_larger_one_refused(read):
+def test_the_largest_plan_is_read_and_a_larger_one_refused(read):
     text = "- [ ] T0 a\n" + "".join(f"- [ ] T{n + 1} a.py (depends on T{n})\n" for n in range(1999))
-    started = time.process_time()
     assert len(read(text).tasks) == 250
     with pytest.raises(MsdError, match="2,000"):
         read(text + "- [ ] T9999 a")
     with pytest.raises(MsdError, match="20,000 boxes"):
         read("- [ ] a\n" * 500_000)
-    assert time.process_time() - started < 3
 
 
 def test_plan_show_lists_the_steps(project, sample):
