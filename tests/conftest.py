@@ -18,6 +18,7 @@ SLOW = [
     "engine/test_formats.py",
     "engine/test_hard_repositories.py",
     "engine/test_kills.py",
+    "engine/test_mishaps.py",
     "engine/test_properties.py",
     "engine/test_real_phases.py",
     "engine/test_users_work.py",
