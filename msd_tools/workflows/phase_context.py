@@ -5,7 +5,7 @@ from __future__ import annotations
 from datetime import date
 from pathlib import Path
 
-from msd_tools.errors import Json
+from msd_tools.errors import Json, MsdError
 from msd_tools.plans.planning.phases import require_planning
 from msd_tools.plans.planning.project import Phase, Project
 from msd_tools.store.files import is_written
@@ -15,7 +15,15 @@ _AUDITS = {"security": "SECURITY", "ui": "UI-REVIEW", "nyquist": "VALIDATION"}
 
 
 def _phase(cwd: Path, argument: str | None) -> Phase:
-    return Project(require_planning(cwd)).chosen_phase(argument)
+    project = Project(require_planning(cwd))
+    if argument:
+        return project.phase(argument)
+    from msd_tools.plans.planning.position import phase_at_hand
+
+    if phase := phase_at_hand(project):
+        return phase
+    hint = "Name a phase by its number, or add one with /msd:msd-phase add."
+    raise MsdError("no_phase", "no phase is open", hint)
 
 
 def _inputs(phase: Phase) -> Json:
@@ -131,7 +139,7 @@ def audit(cwd: Path, argument: str | None) -> Json:
     """The audit's context: with no argument, for the last phase that has anything built."""
     project = Project(require_planning(cwd))
     built = [each for each in project.phases if each.folder.done]
-    phase = built[-1] if built and not argument else project.chosen_phase(argument)
+    phase = built[-1] if built and not argument else _phase(cwd, argument)
     agents = ("security-auditor", "ui-auditor", "nyquist-auditor", "integration-checker")
     everything = [plan_id for each in built for plan_id in each.folder.done]
     return {

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from msd_tools.plans.planning.names import PlanName, order, padded, phase_name, plan_name
-from msd_tools.plans.planning.summaries import status_of
+from msd_tools.plans.planning.summaries import own_status, status_of
 from msd_tools.store import frontmatter
 from msd_tools.store.files import read_text
 
@@ -17,14 +17,13 @@ from msd_tools.store.files import read_text
 SEEN_PLANS = "plans"
 # `03-01-FIX-SUMMARY.md` reports on a later repair, not on plan 03-01.
 _SIDE_WORK = r"(?i:(hot)?fix\d*|partial|draft|checkpoint|review|uat)$|[^a-z]+$"
-_NUMBER_LAST = re.compile(
-    r"([\d.]+-)?(PLAN|SUMMARY)-(\d{1,3}[a-z]?(?:-[a-z][a-z\d-]*)?)(-SUMMARY)?\.md"
-)
+_NUMBER_LAST = r"([\d.]+-)?(PLAN|SUMMARY)-(\d{1,3}[a-z]?(?:-[a-z][a-z\d-]*)?)(-SUMMARY)?\.md"
+_PLAN_OR_SUMMARY = re.compile(r"(?:(.+)-)?(plan|summary)\.md", re.I | re.A)
 
 
 def _usual_name(name: str) -> str:
     """`03-PLAN-01.md` is `03-01-PLAN.md`, and `03-PLAN-01-SUMMARY.md` is its summary."""
-    match = _NUMBER_LAST.fullmatch(name)
+    match = ("PLAN-" in name or "SUMMARY-" in name) and re.fullmatch(_NUMBER_LAST, name)
     return f"{match[1] or ''}{match[3]}{match[4] or '-' + match[2]}.md" if match else name
 
 
@@ -39,12 +38,14 @@ class PhaseFolder:
 
     def _by_id(self, kind: str) -> dict[str, Path]:
         """The PLAN or SUMMARY files, by the id that their names start with."""
-        # Lower case counts only after a number: `test-plan.md` is somebody's notes.
-        pattern = re.compile(rf"(?:(.+)-)?{kind}\.(?i:md)|([\d.-]+[a-zA-Z]?)-(?i:{kind}\.md)")
         found = {}
         for name in self.files:
-            if match := pattern.fullmatch(_usual_name(name)):
-                found[match[1] or match[2] or "PLAN"] = self.path / name
+            match = _PLAN_OR_SUMMARY.fullmatch(_usual_name(name))
+            if not match or match[2].upper() != kind:
+                continue
+            # Lower case counts only after a number: `test-plan.md` is somebody's notes.
+            if match[2] == kind or re.fullmatch(r"[\d.-]+[a-zA-Z]?", match[1] or ""):
+                found[match[1] or "PLAN"] = self.path / name
         return found
 
     @cached_property
@@ -91,8 +92,19 @@ class PhaseFolder:
     def summary_text(self, plan_id: str) -> str:
         return read_text(self.summaries[plan_id]) if plan_id in self.summaries else ""
 
+    @cached_property
+    def _summary_statuses(self) -> dict[str, str]:
+        return {each: status_of(self.summary_text(each)) for each in self.summaries}
+
     def is_done(self, plan_id: str) -> bool:
-        return plan_id in self.summaries and status_of(self.summary_text(plan_id)) != "blocked"
+        return self._summary_statuses.get(plan_id, "blocked") != "blocked"
+
+    def has_halted(self, plan_id: str) -> bool:
+        """Whether its executor said so, even in a summary that is still held back."""
+        status = self._summary_statuses.get(plan_id)
+        if status == "blocked":
+            status = own_status(self.summary_text(plan_id))
+        return status == "halted"
 
     @cached_property
     def progress(self) -> dict[str, bool]:
@@ -105,7 +117,7 @@ class PhaseFolder:
 
     @property
     def halted(self) -> list[str]:
-        return [each for each in self.done if status_of(self.summary_text(each)) == "halted"]
+        return [each for each in self.done if self.has_halted(each)]
 
     @property
     def done(self) -> list[str]:

@@ -15,14 +15,23 @@ from msd_tools.plans.planning.roadmap import list_items
 from msd_tools.store import frontmatter
 from msd_tools.store.files import read_text
 
-_INSTALL_POINTER = re.compile(
-    r"\n[ \t]*(?:- )?@[^\n]{0,200}?(?:get-shit-done|[gm]sd-core|(?:~|HOME\}?)/\.claude)[/\\].*"
+_INSTALLS = (
+    "get-shit-done/",
+    "gsd-core/",
+    "msd-core/",
+    "~/.claude/",
+    "HOME/.claude/",
+    "HOME}/.claude/",
 )
-_SUCCESS_SECTION = re.compile(r"\n#+ Success Criteria.*((?:\n(?!#).*)*)", re.I)
-_TITLE = re.compile(r"(?m)^# (.+)")
+_SUCCESS_SECTION = r"(?i)\n#+ Success Criteria.*((?:\n(?!#).*)*)"
 _CHECKPOINTS = ("human-verify", "decision", "human-action")
 _NOTHING = {"", "none", "null", "n/a", "~", "false"}
 _FILE_KEYS = ("files_modified", "files_created", "files_deleted")
+
+
+def _points_into_install(line: str) -> bool:
+    pointer = line.lstrip(" \t-").replace("\\", "/")
+    return pointer.startswith("@") and any(folder in pointer for folder in _INSTALLS)
 
 
 class PlanFile:
@@ -63,7 +72,7 @@ class PlanFile:
     @property
     def title(self) -> str:
         line = self._first("objective").strip().partition("\n")[0]
-        if not line and (heading := _TITLE.search(self.source, self.body_start)):
+        if not line and (heading := re.search(r"(?m)^# (.+)", self.source[self.body_start :])):
             line = heading[1]
         line = self.entry("title").text or line.partition(". ")[0].rstrip(".: ") or self.id
         return line if len(line) <= 100 else line[:99].rsplit(" ", 1)[0] + "…"
@@ -89,7 +98,7 @@ class PlanFile:
     @property
     def criteria(self) -> dict[str, str]:
         text = self._first("success_criteria")
-        if not text and (section := _SUCCESS_SECTION.search(self.source, self.body_start)):
+        if not text and (section := re.search(_SUCCESS_SECTION, self.source[self.body_start :])):
             text = section[1]
         stated = list_items(text) or [" ".join(text.split())]
         unique = dict.fromkeys(each for each in (*self.truths, *stated) if each)
@@ -130,7 +139,8 @@ class PlanFile:
         if not self.elements["execution_context"]:
             return self.source
         block = self.elements["execution_context"][0]
-        kept = _INSTALL_POINTER.sub("", "\n" + self.inside(block).lstrip("\n"))
+        lines = self.inside(block).lstrip("\n").split("\n")
+        kept = "".join(f"\n{line}" for line in lines if not _points_into_install(line))
         before, after = self.source[: block.start], self.source[block.end :]
         if kept.strip():
             return before + kept + after

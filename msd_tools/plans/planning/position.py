@@ -9,11 +9,12 @@ from pathlib import Path
 
 from msd_tools.errors import Json, MsdError
 from msd_tools.plans.clock import timestamp
-from msd_tools.plans.planning.names import order
+from msd_tools.plans.planning.names import NUMBER, canonical, order
 from msd_tools.plans.planning.phases import folder_of
-from msd_tools.plans.planning.project import PHASE_FIELDS, Phase, Project, current_phase, number_in
+from msd_tools.plans.planning.project import Phase, Project
 from msd_tools.store import frontmatter, state_file
 
+_PHASE_FIELDS = ("Current Phase", "Phase")
 _PLAN_FIELDS = ("Current Plan", "Plan")
 _TOTAL_FIELD = "Total Plans in Phase"
 _COUNTER = re.compile(r"(\d{1,6})(?:( of | ?/ ?| de )(\d{1,6}|TBD|\?))?(?![\w-]|\.\d)")
@@ -36,6 +37,25 @@ _STATUSES = {
     "human_needed": ("Waiting for human verification", "verifying"),
     "complete": ("Phase complete", "completed"),
 }
+
+
+def number_in(position: str) -> str:
+    """The number that a value such as `3 of 8 (Login)` starts with."""
+    found = re.match(rf"\W{{0,4}}(?:(?i:phase|fase) )?(?:[A-Z]+-)?({NUMBER})(?!\w)", position)
+    return canonical(found[1]) if found else ""
+
+
+def current_phase(state: str) -> str:
+    values = (state_file.value_of(state, name) for name in _PHASE_FIELDS)
+    written = [*values, frontmatter.value_of(state, "current_phase")]
+    return next(filter(None, map(number_in, written)), "")
+
+
+def phase_at_hand(project: Project) -> Phase | None:
+    """The first open phase from STATE.md's position on, else the first open one."""
+    position = current_phase(project.text_of("STATE.md"))
+    here = (each for each in project.phases if each.number == position and each.is_open)
+    return next(here, None) or project.next_phase(position) or project.next_phase()
 
 
 def _change(text: str, name: str, change: Callable[[str], str]) -> str:
@@ -113,7 +133,7 @@ def _set_phase(text: str, phase: Phase) -> str:
         text = _change(text, "Current Phase Name", lambda _: name)
         text = _change(text, "Current focus", lambda _: f"Phase {phase.number} — {name}")
         text = _set_keys(text, {"current_phase": phase.number, "current_phase_name": name})
-    for field in PHASE_FIELDS:
+    for field in _PHASE_FIELDS:
         text = _change(text, field, moved)
     return text
 
@@ -151,7 +171,7 @@ def _written_counter(text: str) -> tuple[int | None, int | None]:
 def _phase_of(text: str, planning: Path) -> Phase | None:
     """The phase that STATE.md is at, if it has plans."""
     named = set()
-    for name in PHASE_FIELDS:
+    for name in _PHASE_FIELDS:
         for field in state_file.find_all(text, name):
             if "current position" in field.section:
                 named.add(number_in(field.value))

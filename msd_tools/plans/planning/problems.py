@@ -57,7 +57,7 @@ _WORDING = {
         "Make one depend on the other, or give the file to one plan.",
     ),
 }
-_ABSOLUTE_CD = re.compile(r"""(?:set -e\n)?cd ["']?([/~][^"'&;\n]*)""")
+_ABSOLUTE_CD = r"""(?:set -e\n)?cd ["']?([/~][^"'&;\n]*)"""
 
 
 def problem(code: str, plan: PlanFile, offset: int, *facts: object) -> Problem:
@@ -94,7 +94,7 @@ def _in_checks(plan: PlanFile) -> Iterator[Problem]:
             yield problem("no_command", plan, element.start, plan.inside(element).strip()[:80])
         elif discards_work(command):
             yield problem("command_discards_work", plan, element.start, command[:80])
-        elif cd := _ABSOLUTE_CD.match(command):
+        elif "cd " in command and (cd := re.match(_ABSOLUTE_CD, command)):
             folder = cd[1].strip()
             if not Path(folder).is_relative_to(plan.top):
                 yield problem("command_leaves_project", plan, element.start, folder)

@@ -6,30 +6,16 @@ import re
 from functools import cached_property
 from pathlib import Path
 
-from msd_tools.errors import MsdError
-from msd_tools.plans.planning.names import NUMBER, canonical, order, padded, phase_name, slugify
+from msd_tools.plans.planning.names import order, padded, phase_name, slugify
 from msd_tools.plans.planning.phase_folder import PhaseFolder
 from msd_tools.plans.planning.phases import folder_of, phase_folders, unknown_phase
 from msd_tools.plans.planning.roadmap import RoadmapPhase, boxes, parse_roadmap, traced_phases
 from msd_tools.plans.planning.settings import load_settings
-from msd_tools.store import frontmatter, state_file
+from msd_tools.store import frontmatter
 from msd_tools.store.files import optional_text
 
-PHASE_FIELDS = ("Current Phase", "Phase")
-_BACKLOG = re.compile(r"999(\.|$)")
+_BACKLOG = "999"
 _BRANCHES = {"phase": "gsd/phase-{phase}-{slug}", "milestone": "gsd/{milestone}-{slug}"}
-
-
-def number_in(position: str) -> str:
-    """The number that a value such as `3 of 8 (Login)` starts with."""
-    found = re.match(rf"\W{{0,4}}(?:(?i:phase|fase) )?(?:[A-Z]+-)?({NUMBER})(?!\w)", position)
-    return canonical(found[1]) if found else ""
-
-
-def current_phase(state: str) -> str:
-    values = (state_file.value_of(state, name) for name in PHASE_FIELDS)
-    written = [*values, frontmatter.value_of(state, "current_phase")]
-    return next(filter(None, map(number_in, written)), "")
 
 
 class Phase:
@@ -48,9 +34,10 @@ class Phase:
     @property
     def requirement_ids(self) -> list[str]:
         """Those that the roadmap gives it, else those that REQUIREMENTS.md traces to it."""
+        if stated := self.entry.requirements:
+            return stated
         rows = traced_phases(self.project.text_of("REQUIREMENTS.md"))
-        traced = (each for each, numbers, _ in rows if self.number in numbers)
-        return self.entry.requirements or list(dict.fromkeys(traced))
+        return list(dict.fromkeys(each for each, numbers, _ in rows if self.number in numbers))
 
     @property
     def requirements(self) -> dict[str, str]:
@@ -59,6 +46,11 @@ class Phase:
         for word, _, line in boxes(self.project.text_of("REQUIREMENTS.md")):
             wording[word] = line.partition(word)[2].lstrip("*`:—- \xa0").strip()
         return {each: wording.get(each, "") for each in self.requirement_ids}
+
+    @property
+    def ticked_plans(self) -> set[str]:
+        """The plans that the roadmap calls done."""
+        return {each for each, box in self.entry.boxes_of(self.folder).items() if box.text.strip()}
 
     @cached_property
     def status(self) -> str:
@@ -147,7 +139,11 @@ class Project:
         """The phases of the milestone under way, in order."""
         paths = {number: self._future_folder(number) for number in self.roadmap}
         paths |= {phase_name(path.name)[0]: path for path in phase_folders(self.planning)}
-        numbers = [each for each in sorted(paths, key=order) if each and not _BACKLOG.match(each)]
+        numbers = [
+            each
+            for each in sorted(paths, key=order)
+            if each.partition(".")[0] not in ("", _BACKLOG)
+        ]
         shipped = {n for n, entry in self.roadmap.items() if entry.folded and entry.is_complete}
         current = [number for number in numbers if number not in shipped] or numbers
         return [Phase(self, paths[number]) for number in current]
@@ -155,18 +151,6 @@ class Project:
     def next_phase(self, after: str = "") -> Phase | None:
         later = (phase for phase in self.phases if order(phase.number) > order(after))
         return next((phase for phase in later if phase.is_open), None)
-
-    def chosen_phase(self, argument: str | None) -> Phase:
-        """The phase that `argument` names, else the first open one from STATE.md's position on."""
-        if argument:
-            return self.phase(argument)
-        position = current_phase(self.text_of("STATE.md"))
-        here = (each for each in self.phases if each.number == position and each.is_open)
-        phase = next(here, None) or self.next_phase(position) or self.next_phase()
-        if phase is None:
-            hint = "Name a phase by its number, or add one to .planning/ROADMAP.md."
-            raise MsdError("no_phase", "no phase is open", hint)
-        return phase
 
     def progress(self) -> dict[str, int]:
         """STATE.md's figures. `percent` is of plans, and an unplanned phase is work still to do."""

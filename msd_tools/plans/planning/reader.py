@@ -9,7 +9,7 @@ from pathlib import Path
 from msd_tools.errors import MsdError
 from msd_tools.plans import graph
 from msd_tools.plans.model import Plan, Problem, Task, limit_tasks
-from msd_tools.plans.planning import problems, summaries
+from msd_tools.plans.planning import problems
 from msd_tools.plans.planning.dependencies import Resolver
 from msd_tools.plans.planning.phase_folder import PhaseFolder
 from msd_tools.plans.planning.phases import planning_of
@@ -57,7 +57,8 @@ def _tasks(
     phase: Phase, files: Sequence[PlanFile], deps: dict[str, list[str]], level_of: dict[str, int]
 ) -> list[Task]:
     folder, after = phase.folder, _implied_order(files, deps)
-    ticked = {each for each, box in phase.entry.boxes_of(folder).items() if box.text.strip()}
+    unbuilt = {file.id for file in files if file.id not in folder.summaries}
+    ticked = phase.ticked_plans if unbuilt else set()
     project_prefix = f"{phase.project.planning.parent.as_posix()}/"
     tasks = []
     for file in files:
@@ -73,8 +74,8 @@ def _tasks(
             paths_modify=[each.removeprefix(project_prefix) for each in file.paths],
             criteria=file.criteria,
             commands=file.commands,
-            halted=summaries.own_status(folder.summary_text(file.id)) == "halted",
-            ticked_elsewhere=file.id in ticked and file.id not in folder.summaries,
+            halted=folder.has_halted(file.id),
+            ticked_elsewhere=file.id in ticked & unbuilt,
             user_setup=file.user_setup,
             checkpoints=file.checkpoints,
             text=file.text,

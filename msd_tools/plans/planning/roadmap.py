@@ -5,26 +5,24 @@ from __future__ import annotations
 import re
 from bisect import bisect
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from msd_tools.plans.planning.names import NUMBER, canonical, plan_name
 from msd_tools.plans.planning.phase_folder import PhaseFolder
 from msd_tools.store.fences import prose_lines
 
-_PHASE = rf"(?i:phase|fase)\s+(?:[A-Z]+-)?({NUMBER})(?![\w-]|\.\d)"
-_HEADING = re.compile(rf"(#{{1,6}})\s(?:[^\w\n]{{0,8}}{_PHASE}(.*))?")
+_PHASE = re.compile(rf"(?i:phase|fase)\s+(?:[A-Z]+-)?({NUMBER})(?![\w-]|\.\d)(.*)")
+_HEADING = re.compile(r"(#{1,6})\s[^\w\n]{0,8}(.*)")
 _BOX = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+\[([\sxX])\]\s+(.*)")
 _ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+(?:\[[ xX]\]\s+)?(.*)")
-_PHASE_BOX = re.compile(rf"[*\[]*{_PHASE}(.*)")
 _FIRST_WORD = re.compile(r"[*`\[]*(?:Plan )?([\w.-]*\w)")
 _LABEL = re.compile(r"(?:[-*] )?\*\*([^*:]{1,40})(?::\*\*|\*\*(?: ?\([^()]*\))?:?)\s*(.*)")
 _ROW_PHASE = rf"[*\[]*(?:(?i:phase|fase)\s+)?({NUMBER})(?!\w|-\d|\.\d|–)"
-_CELL = re.compile(r"\|((?:\\\||[^|])*)(?=\|)")
+_CELL = r"\|((?:\\\||[^|])*)(?=\|)"
 _REQUIREMENT_ID = r"[A-Z][A-Z0-9]{0,19}(?:-[A-Z][A-Z0-9]{0,19}){0,3}-\d{1,6}(?:\.\d+)?[a-z]?"
-_REQUIREMENTS = re.compile(
-    rf"\b({_REQUIREMENT_ID})\b(?:\s?(?:\.\.\.?|–|through|to)\s?(?:[A-Z0-9-]{{1,40}}-)?(\d{{1,3}})\b)?"
-)
+_RANGE_END = r"\s?(?:\.\.\.?|–|through|to)\s?(?:[A-Z0-9-]{1,40}-)?(\d{1,3})\b"
+_REQUIREMENTS = rf"\b({_REQUIREMENT_ID})\b(?:{_RANGE_END})?"
 
 
 class Span(NamedTuple):
@@ -34,19 +32,21 @@ class Span(NamedTuple):
     start: int
 
 
-@dataclass
 class RoadmapPhase:
-    number: str
-    name: str = ""
-    section: str = ""
-    labels: dict[str, Span] = field(default_factory=dict)
-    """`**Goal**: ...` and the like, by lower-case label."""
-    box: Span | None = None
-    row: dict[str, Span] = field(default_factory=dict)
-    """Its cells in the progress table, by lower-case column."""
-    plan_boxes: list[tuple[str, Span]] = field(default_factory=list)
-    folded: bool = False
-    """Inside `<details>`, as the phases of shipped milestones are."""
+    def __init__(self, number: str, roadmap: str = "") -> None:
+        self.number, self._roadmap = number, roadmap
+        self.name = self.section = ""
+        self.labels: dict[str, Span] = {}
+        """`**Goal**: ...` and the like, by lower-case label."""
+        self.box: Span | None = None
+        self.plan_boxes: list[tuple[str, Span]] = []
+        self.folded = False
+        """Inside `<details>`, as the phases of shipped milestones are."""
+
+    @property
+    def row(self) -> dict[str, Span]:
+        """Its cells in the progress table, by lower-case column."""
+        return _progress_rows(self._roadmap).get(self.number, {})
 
     def label(self, *names: str) -> str:
         return next((self.labels[name].text for name in names if name in self.labels), "")
@@ -66,8 +66,9 @@ class RoadmapPhase:
 
     @property
     def is_complete(self) -> bool:
-        in_table = "status" in self.row and says_complete(self.row["status"].text)
-        return in_table or (self.box is not None and bool(self.box.text.strip()))
+        if self.box and self.box.text.strip():
+            return True
+        return "status" in self.row and says_complete(self.row["status"].text)
 
     def boxes_of(self, folder: PhaseFolder) -> dict[str, Span]:
         """Each plan's checkbox; the roadmap may leave out a plan's slug."""
@@ -104,7 +105,7 @@ def says_complete(status: str) -> bool:
 def requirement_ids(text: str) -> list[str]:
     """The ids in `text`, with ranges such as `AUTH-01..04` spelled out."""
     ids = []
-    for first, last in _REQUIREMENTS.findall(text):
+    for first, last in re.findall(_REQUIREMENTS, text) if "-" in text else []:
         prefix, _, digits = first.rpartition("-")
         ids.append(first)
         if last and digits.isdecimal():
@@ -124,7 +125,7 @@ def table_rows(text: str) -> Iterator[dict[str, Span]]:
     columns: list[str] = []
     for at, line in prose_lines(text):
         is_row = line.lstrip().startswith("|")
-        cells = [Span(m[1], at + m.start(1)) for m in _CELL.finditer(line)] if is_row else []
+        cells = [Span(m[1], at + m.start(1)) for m in re.finditer(_CELL, line)] if is_row else []
         if not cells or not columns:
             columns = [cell.text.strip(" *").lower() for cell in cells]
         else:
@@ -146,31 +147,33 @@ class _Parser:
         self._depth = self._start = 0
         self._was_folded: dict[tuple[str, str], bool] = {}
         self._fold_edges: list[int] = []
-        for fold in re.finditer(r"(?s)<details>.*?(?:</details>|\Z)", text):
-            self._fold_edges += fold.span()
+        for tag in re.finditer("</?details>", text):
+            if (tag[0] == "<details>") == (len(self._fold_edges) % 2 == 0):
+                self._fold_edges.append(tag.start())
 
     def read_line(self, at: int, line: str) -> None:
-        heading = _HEADING.match(line)
-        if heading and (heading[2] or len(heading[1]) <= self._depth):
-            self._read_heading(at, heading)
+        if heading := _HEADING.match(line):
+            self._read_heading(at, len(heading[1]), _PHASE.match(heading[2]))
         elif box := _BOX.match(line):
             self._read_box(at, Span(box[1], at + box.start(1)), box[2])
         elif self._current and (label := _LABEL.match(line)):
             self._current.labels.setdefault(label[1].lower(), Span(label[2], at + label.start(2)))
 
-    def _read_heading(self, at: int, heading: re.Match[str]) -> None:
-        marks, number, rest = heading.groups()
+    def _read_heading(self, at: int, depth: int, named: re.Match[str] | None) -> None:
+        if not named and depth > self._depth:
+            return
+        number, rest = named.groups() if named else ("", "")
         if self._current:
             if number and canonical(number) == self._current.number:
                 return
             self._current.section = self.text[self._start : at].strip()
-        self._depth, self._start = len(marks), at
+        self._depth, self._start = depth, at
         self._current = phase = self._claim(number, "section", at) if number else None
         if phase:
             phase.name, phase.labels, phase.plan_boxes = _name(rest), {}, []
 
     def _read_box(self, at: int, mark: Span, text: str) -> None:
-        if named := _PHASE_BOX.match(text):
+        if named := _PHASE.match(text.lstrip("*[")):
             if phase := self._claim(named[1], "box", at):
                 phase.box, phase.name = mark, phase.name or _name(named[2])
         elif self._current and (word := _FIRST_WORD.match(text)):
@@ -182,7 +185,7 @@ class _Parser:
         if (number, part) in self._was_folded and (folded or not self._was_folded[number, part]):
             return None
         self._was_folded[number, part] = folded
-        phase = self.phases.setdefault(number, RoadmapPhase(number))
+        phase = self.phases.setdefault(number, RoadmapPhase(number, self.text))
         phase.folded = self._was_folded.get((number, "box"), folded)
         return phase
 
@@ -193,13 +196,18 @@ def parse_roadmap(text: str) -> dict[str, RoadmapPhase]:
     for at, line in prose_lines(text):
         parser.read_line(at, line)
     parser.read_line(len(text), "# ")  # Ends the last section.
+    return parser.phases
+
+
+@lru_cache(maxsize=1)
+def _progress_rows(text: str) -> dict[str, dict[str, Span]]:
+    rows = {}
     for row in table_rows(text):
         cell = row.get("phase") or row.get("fase") or row.get("#")
-        if cell and "status" in row and "req" not in next(iter(row)):
-            number = re.match(_ROW_PHASE, cell.text.strip())
-            if number and (phase := parser.phases.get(canonical(number[1]))):
-                phase.row = row
-    return parser.phases
+        is_progress = "status" in row and "req" not in next(iter(row))
+        if cell and is_progress and (number := re.match(_ROW_PHASE, cell.text.strip())):
+            rows[canonical(number[1])] = row
+    return rows
 
 
 def traced_phases(text: str) -> Iterator[tuple[str, list[str], dict[str, Span]]]:
