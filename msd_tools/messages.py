@@ -1,39 +1,42 @@
-"""What a run says to users and agents. The text is in references/messages.yaml."""
+"""What a run says to users and agents.
+
+The key `note.gone` is the entry `gone` in references/messages/en/note.yaml. Braces in it are filled
+in, and a literal brace is doubled.
+"""
 
 from __future__ import annotations
 
 import shlex
 from collections.abc import Iterable
 from functools import cache
+from typing import Any
 
-from msd_tools.errors import Json
 from msd_tools.store.paths import REFERENCES
-
-_RESUME_SKILLS = {"sdd": "agent-spec-sdd-run-tasks", "planning": "msd-execute-phase"}
 
 
 @cache
-def messages() -> Json:
-    import yaml
+def _section(name: str) -> Any:
+    import yaml  # Not needed by the commands that only use the helpers below.
 
-    table: Json = yaml.load((REFERENCES / "messages.yaml").read_bytes(), yaml.CSafeLoader)
-    return table
-
-
-def say(key: str, **facts: object) -> str:
-    """The message `section.name`, filled in."""
-    section, name = key.split(".")
-    return str(messages()[section][name]).format(**facts)
+    return yaml.load((REFERENCES / f"messages/en/{name}.yaml").read_bytes(), yaml.CSafeLoader)
 
 
-def finding(name: str, file: str = "", severity: str = "critical", **facts: object) -> Json:
-    """A fault that MSD proved itself, in the shape of a gate's finding."""
-    entry = messages()["proof"][name]
-    texts = {key: text.format(file=file, **facts) for key, text in entry.items()}
-    return {"severity": severity, "file": file, "gate": "checks", **texts}
+def entry(key: str) -> Any:
+    """The catalogue's entry at a dotted key, such as `question.blocked`."""
+    section, *names = key.split(".")
+    found = _section(section)
+    for name in names:
+        found = found[name]
+    return found
+
+
+def say(key: str, /, **facts: object) -> str:
+    """The message at a dotted key, filled in."""
+    return str(entry(key)).format(**facts)
 
 
 def listing(items: Iterable[str], most: int = 12) -> str:
+    """The first `most` names, and how many more there are."""
     names = list(items)
     rest = f" (+{len(names) - most})" if len(names) > most else ""
     return ", ".join(names[:most]) + rest
@@ -47,11 +50,3 @@ def one_line(text: object, most: int = 300) -> str:
 def shell_word(path: str) -> str:
     """A path as one word of a command, which is never an option."""
     return shlex.quote(f"./{path}" if path.startswith("-") else path)
-
-
-def place(found: Json) -> str:
-    return f"{found.get('file') or '-'}" + (f":{found['line']}" if found.get("line") else "")
-
-
-def resume_command(plan_format: str, plan: str) -> str:
-    return f"/msd:{_RESUME_SKILLS.get(plan_format, 'msd-run')} {shell_word(plan)}"

@@ -7,7 +7,8 @@ from tests.support import ROOT
 LAYERS = [
     ["errors"],
     ["store"],
-    ["plans", "repo", "launcher", "messages"],
+    ["messages"],
+    ["plans", "repo", "launcher"],
     ["policy"],
     ["machine"],
     ["engine"],

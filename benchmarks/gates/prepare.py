@@ -15,11 +15,12 @@ from benchmarks.gates.bench import GATES, Bench
 from benchmarks.gates.cases import PLANS, Case, write_files
 from benchmarks.gates.wording import TEMPLATES, render
 from msd_tools.engine.journal import all_runs
+from msd_tools.engine.journal_format import encode
 from msd_tools.errors import Json, MsdError
 from msd_tools.store import frontmatter
-from msd_tools.store.config import GATE_AGENTS
 from msd_tools.store.files import read_text, write_atomic
 from msd_tools.store.paths import PLUGIN_ROOT, find_top
+from msd_tools.store.roles import GATE_AGENTS
 
 PLAN = f"{PLANS}features/change/v1"
 
@@ -53,7 +54,7 @@ def _prepare_case(case: Case, bench: Bench) -> Json:
     """Writes the prompts, and returns what the checks found."""
     top = bench.repository(case.alias)
     actions = _hand_in(case, top)
-    events = all_runs(top)[0].events
+    events = list(map(encode, all_runs(top)[0].events))
     # The baseline may be red, since a task may bring the project's first tests.
     results = [e["result"] for e in events if e["event"] == "check_ran" and e["task"] == "T1"]
     if not all(result["green"] for result in results):

@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from msgspec import convert, to_builtins
+
 from benchmarks.gates.bench import GATES
 from benchmarks.gates.cases import Case
 from msd_tools.errors import Json, MsdError
 from msd_tools.policy.paths import normalise
+from msd_tools.policy.report_types import GateReport
 from msd_tools.policy.reports import parse_report
 from msd_tools.policy.verdict import judge
 from msd_tools.store.config import Config
@@ -59,7 +62,8 @@ def outcome_of(case: Case, row: Json) -> Outcome:
     for reviewer, text in row["reports"].items():
         role = reviewer if reviewer in GATES else "qa"
         try:
-            blocking[reviewer] = judge(parse_report(role, text), role, Config()).blocking
+            report = convert(parse_report(role, text), GateReport)
+            blocking[reviewer] = to_builtins(judge(report, role, Config()).blocking)
         except MsdError:
             unreadable.append(reviewer)
     return Outcome(case, blocking, unreadable, row["checks"]["leads"])

@@ -16,7 +16,12 @@ from msd_tools.engine.journal import Journal, run_folder
 from msd_tools.engine.submit_report import file_report
 from msd_tools.engine.turns import advance
 from msd_tools.errors import Json
-from msd_tools.machine.state import Run, Ticket
+from msd_tools.machine.check_state import CheckResult
+from msd_tools.machine.events.checks import CheckRan
+from msd_tools.machine.events.plan import PlanWritten
+from msd_tools.machine.events.run import HeadMoved
+from msd_tools.machine.state import Run
+from msd_tools.machine.ticket import Ticket
 
 TASK_BYTES = 22_000
 TIMED_TASKS = 4
@@ -45,7 +50,7 @@ def measure(top: Path, tasks: int, repeats: int) -> Timings:
 
 def _do_the_work(top: Path, run: Run, ticket: Ticket) -> str:
     """What an agent would do with this ticket. Returns its report."""
-    task = run.tasks[ticket.task].task
+    task = run.tasks[ticket.task].spec
     if ticket.role != "executor":
         met = [{"id": name, "met": True, "evidence": "Its test passes."} for name in task.criteria]
         return json.dumps({"findings": [], "criteria": met})
@@ -55,27 +60,24 @@ def _do_the_work(top: Path, run: Run, ticket: Ticket) -> str:
 
 
 def _fast_forward(context: RunContext, tasks: int) -> None:
-    """The same events as the commands record, from one process and with the books written once."""
-    run, context.can_book = context.run, False
+    """Record the commands' events from one process, and write the plan's files only once."""
+    run, context.can_write_plan = context.run, False
     while sum(work.step == "done" for work in run.planned) < tasks:
         ticket = next(iter(run.open.values()))
         tickets.claim(context, ticket)
         if ticket.role == "check":
-            facts = {"ticket": ticket.id, "task": ticket.task, "command": ticket.command}
-            result = {"green": True, "flaky": False, "code": 0, "log": ""}
-            context.record(
-                {"event": "check_ran", **facts, "result": result, "after": context.now()}
-            )
+            result = CheckResult(ticket.command, green=True)
+            context.record(CheckRan(ticket.id, ticket.task, result, context.now()))
         else:
             report = _do_the_work(context.top, run, ticket)
             if ticket.role == "executor":
                 context.forget_now()
             file_report(context, ticket, report)
         advance(context)
-        context.record({"event": "booked", "statuses": {}, "log_size": run.log_size})
-    context.can_book = True
-    context.record({"event": "seen", "branch": run.branch, "commit": run.commit})
-    run.unbooked = run.events[:]
+        context.record(PlanWritten({}, run.plan_files.log_size))
+    context.can_write_plan = True
+    context.record(HeadMoved(run.branch, run.commit))
+    run.plan_files.unwritten = run.events[:]
     plan_files.sync(context)
 
 
@@ -167,5 +169,5 @@ class Player:
         for _ in range(2):
             use("guard a command", "Bash", command="git status && pytest -q | tail")
             if action["role"] == "executor":
-                path = self.run.tasks[action["task"]].task.paths[0]
+                path = self.run.tasks[action["task"]].spec.paths[0]
                 use("guard an edit", "Edit", file_path=str(self.top / path))

@@ -2,16 +2,27 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
-
 from benchmarks.schedule.shapes import Job, Round, Span, Trial
-from msd_tools.errors import Json
-from msd_tools.machine import events
+from msd_tools.machine import effects
+from msd_tools.machine.check_state import CheckResult
+from msd_tools.machine.events.base import Event
+from msd_tools.machine.events.build import Absorbed, Built
+from msd_tools.machine.events.checks import CheckRan, TreeConfirmed
+from msd_tools.machine.events.plan import PlanRead
+from msd_tools.machine.events.review import Inspected, Judged, Landed
+from msd_tools.machine.events.run import CheckChoice, ExecutorChoice, Opened, WaveBegan
+from msd_tools.machine.events.tickets import Claimed, Issued
 from msd_tools.machine.schedule import next_move
 from msd_tools.machine.state import Run
+from msd_tools.plans.findings import Finding
+from msd_tools.plans.mode import RunMode
 from msd_tools.plans.model import Task
+from msd_tools.policy.gates import GateChoice
+from msd_tools.policy.report_types import ExecutorReport
+from msd_tools.policy.verdict import Verdict
+from msd_tools.store.config import Check, Config
 
-_FINDING = {"severity": "high", "category": "logic", "problem": "A behaviour is wrong."}
+_FINDING = Finding(category="logic", problem="A behaviour is wrong.")
 
 
 def msd(trial: Trial, schedule: str, max_parallel: int = 4, own_trees: bool = False) -> list[Span]:
@@ -40,37 +51,57 @@ class World:
         self.trial, self.jobs = trial, {job.id: job for job in trial.jobs}
         self.run, self.now = Run(), 0.0
         self.spans: dict[str, Span] = {}
-        attempts = max(len(job.rounds) for job in trial.jobs)
-        config = {"schedule": schedule, "max_parallel": max_parallel, "max_attempts": attempts}
-        checks = [] if own_trees else [{"command": "suite", "paths": []}]
-        self.record("opened", config=config, executor="executor", checks=checks)
-        tasks = [asdict(as_task(job)) for job in trial.jobs]
-        self.record("planned", tasks=tasks, order=list(self.jobs))
+        config = Config(
+            schedule="eager" if schedule == "eager" else "plan",
+            max_parallel=max_parallel,
+            max_attempts=max(len(job.rounds) for job in trial.jobs),
+        )
+        checks = CheckChoice([] if own_trees else [Check("suite")])
+        self.record(Opened("plan", "sdd", "", RunMode(), config, ExecutorChoice("any"), checks))
+        self.record(PlanRead([as_task(job) for job in trial.jobs], list(self.jobs)))
 
-    def record(self, kind: str, **facts: object) -> None:
-        events.apply(self.run, {"event": kind, "at": self.now, **facts})
+    def record(self, event: Event) -> None:
+        event.at = self.now
+        self.run.apply(event)
 
     def finish(self) -> list[Span]:
-        while self.run.state == "running":
+        while self.run.running:
             if (move := next_move(self.run)) is None:
                 self.report(min(self.run.open, key=lambda ticket: self.spans[ticket].end))
-            elif "event" in move:
-                events.apply(self.run, move)
             else:
-                getattr(self, move["do"])(move)
+                self.carry_out(move)
         if self.run.state != "completed":
             raise RuntimeError(f"the run ended {self.run.state}: {self.run.reason}")
         return list(self.spans.values())
 
+    def carry_out(self, move: effects.Move) -> None:
+        match move:
+            case Event():
+                self.record(move)
+            case effects.Begin():
+                gates = {task: GateChoice(self.jobs[task].gates, "") for task in move.tasks}
+                self.record(WaveBegan(move.tasks, "tree", gates))
+            case effects.IssueAgent():
+                self.issue(move.task, move.role)
+            case effects.IssueCheck():
+                self.issue(move.purpose, "check", move.command)
+            case effects.Absorb():
+                files = dict.fromkeys(self.run.tasks[move.task].spec.paths, "M")
+                self.record(Absorbed(move.task, "tree", "tree", files))
+            case effects.Inspect():
+                self.record(Inspected(move.task, self.jobs[move.task].gates))
+            case effects.Land():
+                self.record(Landed(move.task))
+            case effects.ConfirmTree():
+                self.record(TreeConfirmed())
+            case _:
+                raise RuntimeError(f"{move} is not simulated")
+
     def attempt(self, task: str) -> Round:
         return self.jobs[task].rounds[self.run.tasks[task].rejections]
 
-    def begin(self, move: Json) -> None:
-        gates = {task: {"gates": self.jobs[task].gates} for task in move["tasks"]}
-        self.record("began", tasks=move["tasks"], base="tree", gates=gates)
-
-    def issue(self, move: Json) -> None:
-        ticket, task, role = str(len(self.spans)), move["task"], move["role"]
+    def issue(self, task: str, role: str, command: str = "") -> None:
+        ticket = str(len(self.spans))
         if task not in self.jobs:
             minutes = self.trial.first_suite
         else:
@@ -78,32 +109,18 @@ class World:
         if self.own_trees and role == "executor":
             minutes += self.attempt(task).suite
         self.spans[ticket] = Span(task, role, self.now, self.now + minutes)
-        self.record("issued", ticket=ticket, **move)
-        self.record("claimed", ticket=ticket, before="tree")
+        self.record(Issued(ticket, task, role, "tree", command=command))
+        self.record(Claimed(ticket, "tree"))
 
     def report(self, ticket: str) -> None:
         span = self.spans[ticket]
         self.now = span.end
-        facts = {"ticket": ticket, "task": span.task}
         if span.role == "check":
-            self.record("check_ran", **facts, result={"green": True})
+            self.record(CheckRan(ticket, span.task, CheckResult("suite", green=True)))
         elif span.role == "executor":
             if self.own_trees:
-                self.run.open[ticket].rivals.clear()
-            self.record("built", **facts, after="tree", report={"status": "done"})
+                self.run.open[ticket].concurrent.clear()
+            self.record(Built(span.task, ticket, "tree", ExecutorReport("done")))
         else:
             blocking = [_FINDING] if self.attempt(span.task).rejected_by == span.role else []
-            self.record("judged", **facts, role=span.role, blocking=blocking, debt=[])
-
-    def absorb(self, move: Json) -> None:
-        files = dict.fromkeys(self.run.tasks[move["task"]].task.paths, "M")
-        self.record("absorbed", task=move["task"], base="tree", head="tree", files=files)
-
-    def inspect(self, move: Json) -> None:
-        self.record("inspected", task=move["task"], gates=self.jobs[move["task"]].gates)
-
-    def land(self, move: Json) -> None:
-        self.record("landed", task=move["task"])
-
-    def confirm_tree(self, move: Json) -> None:
-        self.record("tree_confirmed")
+            self.record(Judged(span.task, ticket, Verdict(span.role, blocking=blocking)))

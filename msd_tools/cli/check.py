@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from msd_tools.cli import emit, invoke
+from msd_tools.engine.checks.runner import run_check
 
 
 @click.command(context_settings={"help_option_names": ["-h", "--help"]})
@@ -20,8 +21,6 @@ def check(plan: str, ticket: str, command: str) -> None:
     Example:
       msd-check docs/specs/features/loans/v1 T2-check-1-9f3c -- 'npm test'
     """
-    from msd_tools.engine.checks.runner import run_check
-
     emit(run_check(plan, ticket, command, Path.cwd()))
 
 

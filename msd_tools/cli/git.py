@@ -42,12 +42,18 @@ def diff(plan: str, task: str) -> None:
     from msd_tools.engine.journal import run_key
 
     with open_run(plan, Path.cwd()) as context:
-        work = context.work(task)
-        if not work.base:
+        found = context.find_task(task)
+        if not found.change.base:
             hint = "It has not started here, or `clean` has dropped its snapshots."
-            raise MsdError("no_change", f"{work.id} has no recorded change", hint)
-        path = write_patch(context, run_key(work.id), work.base, work.head)
-    emit({"files": list(work.files)[:_MOST_FILES], "count": len(work.files), "patch_path": path})
+            raise MsdError("no_change", f"{found.id} has no recorded change", hint)
+        path = write_patch(context, run_key(found.id), found.change.base, found.change.head)
+    emit(
+        {
+            "files": list(found.change.files)[:_MOST_FILES],
+            "count": len(found.change.files),
+            "patch_path": path,
+        }
+    )
 
 
 @git.command()
@@ -64,9 +70,9 @@ def stage(plan: str, task: str) -> None:
     from msd_tools.engine.turns import turn
 
     with turn(plan, Path.cwd()) as context:
-        work = context.work(task)
-        stage_again(context, work)
-    emit({"staged": work.id, "files": list(work.files)[:_MOST_FILES]})
+        found = context.find_task(task)
+        stage_again(context, found)
+    emit({"staged": found.id, "files": list(found.change.files)[:_MOST_FILES]})
 
 
 @git.command()
@@ -86,5 +92,5 @@ def commit(plan: str, task: str, files: tuple[str, ...], message: str) -> None:
 
     with turn(plan, Path.cwd()) as context:
         names = [Path(os.path.relpath(file, context.top)).as_posix() for file in files]
-        answer = commit_for(context, context.work(task), names, message)
+        answer = commit_for(context, context.find_task(task), names, message)
     emit(answer)

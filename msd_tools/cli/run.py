@@ -10,19 +10,23 @@ import click
 from msd_tools.cli import emit
 from msd_tools.engine import actions, sessions
 from msd_tools.engine.context import RunContext, open_run
-from msd_tools.engine.effects import tickets
+from msd_tools.engine.effects import questions, tickets
+from msd_tools.engine.start import TAKEOVER, Request, answer_takeover, left_alone, start_run
+from msd_tools.engine.submit_report import file_report
 from msd_tools.engine.turns import turn
+from msd_tools.machine.effects import Answer
+from msd_tools.machine.enums import TicketEnd
+from msd_tools.policy.reports import MAX_REPORT_BYTES
+from msd_tools.store.files import write_atomic
 
 
 def _is_superseded(context: RunContext) -> bool:
     session = sessions.current()
-    return bool(session and context.run.session and session != context.run.session)
+    return bool(session and context.run.session.id and session != context.run.session.id)
 
 
 def _emit_due(context: RunContext) -> None:
     if _is_superseded(context):
-        from msd_tools.engine.start import left_alone
-
         emit(left_alone("superseded"))
     else:
         emit(actions.due(context.run, context.log))
@@ -53,11 +57,9 @@ def start(plan: str, test_commands: tuple[str, ...], **options: Any) -> None:
     Example:
       msd-tools run start docs/specs/features/loans/v1 --test-command 'npm test'
     """
-    from msd_tools.engine import start
-
-    request = start.Request(test_commands=list(filter(str.strip, test_commands)), **options)
+    request = Request(test_commands=list(filter(str.strip, test_commands)), **options)
     with open_run(plan, Path.cwd(), must_exist=False) as context:
-        emit(start.start(context, request))
+        emit(start_run(context, request))
 
 
 @run.command("next")
@@ -75,7 +77,11 @@ def next_due(plan: str, idle: bool) -> None:
             list(context.run.open.values()) if idle and not _is_superseded(context) else []
         ):
             # If the user broke in, the tree may hold their work too.
-            tickets.void(context, ticket, "interrupted" if context.run.user_has_floor else "lost")
+            tickets.void(
+                context,
+                ticket,
+                TicketEnd.INTERRUPTED if context.run.session.user_has_floor else TicketEnd.LOST,
+            )
     _emit_due(context)
 
 
@@ -89,8 +95,6 @@ def brief(plan: str, ticket: str) -> None:
     Example:
       msd-tools run brief docs/specs/features/loans/v1 T2-qa-1-9f3c
     """
-    from msd_tools.store.files import write_atomic
-
     with turn(plan, Path.cwd()) as context:
         path = context.file(f"{tickets.find(context.run, ticket).id}.md")
         write_atomic(path, tickets.hand_over(context, ticket))
@@ -108,9 +112,6 @@ def report(plan: str, ticket: str, file: BinaryIO) -> None:
     Example:
       msd-tools run report docs/specs/features/loans/v1 T2-qa-1-9f3c --file report.json
     """
-    from msd_tools.engine.submit_report import file_report
-    from msd_tools.policy.reports import MAX_REPORT_BYTES
-
     text = file.read(MAX_REPORT_BYTES + 1).decode(errors="replace")
     with turn(plan, Path.cwd()) as context:
         file_report(context, tickets.find(context.run, ticket), text)
@@ -129,17 +130,14 @@ def answer(plan: str, question: str, option: str, text: str) -> None:
     Example:
       msd-tools run answer docs/specs/features/loans/v1 q1 more --text 'Use the old parser'
     """
-    from msd_tools.engine import start
-    from msd_tools.engine.effects import questions
-
-    if question == start.TAKEOVER:
+    if question == TAKEOVER:
         with open_run(plan, Path.cwd(), must_exist=False) as context:
-            emit(start.answer_takeover(context, option))
+            emit(answer_takeover(context, option))
         return
     with turn(plan, Path.cwd()) as context:
         asked = context.run.questions.get(question)
         by = "user" if asked and asked.heard else "caller"
-        questions.answer(context, {"id": question, "option": option, "text": text, "by": by})
+        questions.answer(context, Answer(question, option, by, text))
     _emit_due(context)
 
 

@@ -7,6 +7,10 @@ from pathlib import Path
 import click
 
 from msd_tools.cli import emit
+from msd_tools.engine import undo as undoing
+from msd_tools.engine.clean import clean_runs
+from msd_tools.engine.context import require_git
+from msd_tools.engine.turns import turn
 from msd_tools.store.paths import top_or_here
 
 
@@ -21,9 +25,6 @@ def undo(plan: str, task: str, redo: bool) -> None:
     Example:
       msd-tools undo docs/specs/features/loans/v1 T3
     """
-    from msd_tools.engine import undo as undoing
-    from msd_tools.engine.turns import turn
-
     with turn(plan, Path.cwd()) as context:
         answer = (undoing.redo if redo else undoing.undo)(context, task)
     emit(answer)
@@ -37,9 +38,6 @@ def clean() -> None:
     Example:
       msd-tools clean
     """
-    from msd_tools.engine import undo as undoing
-    from msd_tools.engine.context import require_git
-
     top = top_or_here(Path.cwd())
     require_git(top)
-    emit(undoing.clean(top))
+    emit(clean_runs(top))

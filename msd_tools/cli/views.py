@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Literal
 
 import click
 
@@ -10,13 +11,13 @@ from msd_tools.cli import emit
 from msd_tools.cli.paging import page, paged
 from msd_tools.errors import MsdError
 from msd_tools.store.paths import find_top, open_plan, top_or_here
+from msd_tools.views.run_view import look
+from msd_tools.views.text import printable
 
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
 
 
 def _show(text: str) -> None:
-    from msd_tools.views.text import printable
-
     click.echo("\n".join(map(printable, text.rstrip().split("\n"))).encode())
 
 
@@ -32,7 +33,6 @@ def status(plan: str | None, watch: bool, as_json: bool, offset: int, whole: boo
     Example:
       msd-tools status docs/specs/features/loans/v1 --watch
     """
-    from msd_tools.engine import read_only
     from msd_tools.views import status, status_text
 
     cwd = Path.cwd()
@@ -43,7 +43,7 @@ def status(plan: str | None, watch: bool, as_json: bool, offset: int, whole: boo
         if as_json:
             return emit(page({}, "plans", plans, offset, whole))
         return _show(status_text.plans_text(plans, whole))
-    seen = read_only.look(plan, cwd)
+    seen = look(plan, cwd)
     if watch:
         from msd_tools.views.watch import watch as follow
 
@@ -68,7 +68,12 @@ def _running_plan(cwd: Path) -> tuple[str, Path]:
 @_json_option
 @paged
 def preview(
-    plan: str, gates: bool, schedule: str | None, as_json: bool, offset: int, whole: bool
+    plan: str,
+    gates: bool,
+    schedule: Literal["plan", "eager"] | None,
+    as_json: bool,
+    offset: int,
+    whole: bool,
 ) -> None:
     """Show what a run would do, and spend nothing.
 
@@ -94,7 +99,6 @@ def report(plan: str) -> None:
     Example:
       msd-tools report docs/specs/features/loans/v1 > report.md
     """
-    from msd_tools.engine import read_only
     from msd_tools.views import report
 
-    _show(report.report(read_only.look(plan, Path.cwd())))
+    _show(report.report(look(plan, Path.cwd())))

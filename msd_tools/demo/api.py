@@ -15,8 +15,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
 from msd_tools.errors import Json
+from msd_tools.store.roles import AGENT_ROLES
 
-_TICKET = r"([\w.-]+)-(executor|qa|tech_review|verifier)-\d+-\w+"
+_TICKET = rf"([\w.-]+)-({'|'.join(AGENT_ROLES)})-\d+-\w+"
 _BYTES_PER_TOKEN = 4
 
 

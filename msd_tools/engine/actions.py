@@ -4,27 +4,37 @@ from __future__ import annotations
 
 import shlex
 
+from msgspec import to_builtins
+
 from msd_tools.errors import Json
-from msd_tools.machine.state import Question, Run, Ticket
-from msd_tools.messages import one_line, resume_command, say, shell_word
+from msd_tools.machine.enums import RunState, Step
+from msd_tools.machine.events.build import Built
+from msd_tools.machine.events.review import Judged
+from msd_tools.machine.state import Option, Run
+from msd_tools.machine.ticket import Ticket
+from msd_tools.messages import one_line, say, shell_word
+from msd_tools.store.roles import CHECK
 
 BASH_TIMEOUT_MS = 600_000
 _LOG_LINES = 30
 
 
 def due(run: Run, log: list[str] | None = None) -> Json:
-    running = run.state == "running"
-    free = [ticket for ticket in run.open.values() if not ticket.claimed]
-    actions = [_shell(run, t) if t.role == "check" else _agent(run, t) for t in free]
+    """The run's state, what is to be done now, and the new lines of its `log`."""
+    actions = []
+    for ticket in run.open.values():
+        if not ticket.claimed:
+            actions.append(_shell(run, ticket) if ticket.role == CHECK else _agent(run, ticket))
+    actions += [ask(each.id, each.text, each.options) for each in run.questions.values()]
     answer: Json = {
         "state": run.state,
-        "actions": [*actions, *map(_ask, run.questions.values())] if running else [],
+        "actions": actions if run.running else [],
         "under_way": [ticket.id for ticket in run.open.values() if ticket.claimed],
     }
     if log is not None:
-        # Findings are in the books; their lines start with a dash.
+        # Findings stay in the plan's files; their lines start with a dash.
         answer["log"] = [one_line(line, 200) for line in log if line[0] != "-"][-_LOG_LINES:]
-    return answer if running else answer | ending(run)
+    return answer if run.running else answer | ending(run)
 
 
 def ending(run: Run) -> Json:
@@ -33,15 +43,15 @@ def ending(run: Run) -> Json:
         "reason": run.reason,
         "done": run.done_count,
         "total": len(planned),
-        "blocked": [work.id for work in planned if work.step in ("blocked", "aside")][:20],
-        "overridden": [work.id for work in planned if work.overridden][:20],
-        "unstaged": [work.id for work in planned if work.conflicts][:20],
-        "debt": sum(len(work.debt) for work in planned),
-        "never_ran": "" if run.checks else say("note.no_checks"),
-        "accepted_red": sorted(run.accepted_red),
+        "blocked": [task.id for task in planned if task.step in (Step.BLOCKED, Step.ASIDE)][:20],
+        "overridden": [task.id for task in planned if task.overridden][:20],
+        "unstaged": [task.id for task in planned if task.change.conflicts][:20],
+        "debt": sum(len(task.review.debt) for task in planned),
+        "never_ran": "" if run.checks.chosen else say("note.no_checks"),
+        "accepted_red": sorted(run.checks.accepted_red),
         "warnings": [one_line(text) for text in run.warnings[-8:]],
         "report": f"msd-tools report {shell_word(run.plan)}",
-        "resume": "" if run.state == "completed" else resume_command(run.format, run.plan),
+        "resume": "" if run.state is RunState.COMPLETED else run.resume_command,
     }
     return {key: value for key, value in facts.items() if value or key == "done"}
 
@@ -50,29 +60,45 @@ def _agent(run: Run, ticket: Ticket) -> Json:
     action = {
         "do": "agent",
         "ticket": ticket.id,
-        **{name: getattr(ticket, name) for name in ("task", "role", "agent", "model", "effort")},
+        "task": ticket.task,
+        "role": ticket.role,
+        "agent": ticket.agent,
+        "model": ticket.model,
+        "effort": ticket.effort,
         "prompt": say("prompt.ticket", plan=shell_word(run.plan), ticket=ticket.id),
     }
-    return action | ({"note": say("note.liveness")} if run.is_phase else {})
+    if run.mode.liveness_note:
+        action["note"] = say("note.liveness")
+    return action
 
 
 def _shell(run: Run, ticket: Ticket) -> Json:
+    last_seconds = run.checks.seconds.get(ticket.command, 0)
     return {
         "do": "shell",
         "command": f"msd-check {shell_word(run.plan)} {ticket.id} -- {shlex.quote(ticket.command)}",
         "timeout": BASH_TIMEOUT_MS,
-        "run_in_background": run.seconds.get(ticket.command, 0) * 1000 > BASH_TIMEOUT_MS * 0.8,
+        "run_in_background": last_seconds * 1000 > BASH_TIMEOUT_MS * 0.8,
     }
 
 
-def _ask(question: Question) -> Json:
-    return {"do": "ask", "id": question.id, "question": question.text, "options": question.options}
+def ask(question_id: str, text: str, options: list[Option]) -> Json:
+    return {"do": "ask", "id": question_id, "question": text, "options": to_builtins(options)}
 
 
 def progress_line(run: Run, ticket: Ticket) -> str:
-    """For the user's eyes after each result."""
-    filed = (e for e in reversed(run.events) if e["event"] in ("built", "judged"))
-    event = next((each for each in filed if each["ticket"] == ticket.id), None)
-    result = event.get("word") or event["report"]["status"] if event else ticket.outcome
-    facts = {"task": ticket.task, "role": ticket.role, "attempt": ticket.attempt}
-    return say("note.progress", done=run.done_count, total=len(run.planned), result=result, **facts)
+    """The line that the user sees after each result."""
+    result: str | None = ticket.outcome
+    for event in reversed(run.events):
+        if isinstance(event, Built | Judged) and event.ticket == ticket.id:
+            result = event.report.status if isinstance(event, Built) else event.verdict.word
+            break
+    return say(
+        "note.progress",
+        done=run.done_count,
+        total=len(run.planned),
+        task=ticket.task,
+        role=ticket.role,
+        attempt=ticket.attempt,
+        result=result or "",
+    )

@@ -1,17 +1,17 @@
-"""One command's hold on a run: its journal, plan, books and repository, under the lock."""
+"""What one command works on: a run's journal, its plan and its repository."""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
 
 from msd_tools.engine import journal
-from msd_tools.errors import Json, MsdError
-from msd_tools.machine.moves import end
-from msd_tools.machine.state import Run
+from msd_tools.errors import MsdError
+from msd_tools.machine.events.base import Event
+from msd_tools.machine.events.run import Warned, paused
 from msd_tools.machine.task_run import TaskRun
 from msd_tools.messages import say
 from msd_tools.plans.load import load_plan, open_writer
@@ -23,62 +23,48 @@ from msd_tools.repo.changes import edited
 from msd_tools.repo.git import Repo
 from msd_tools.store.paths import find_top, has_git, open_plan
 
-if TYPE_CHECKING:
-    from msd_tools.plans.planning.writer import PhaseWriter
-
-_SNAPSHOT_KEYS = ("base", "head", "before", "after", "mark", "saved", "started_on")
-
 
 class RunContext:
-    def __init__(self, top: Path, plan_path: str) -> None:
-        self.top, self.plan_path = top, plan_path
-        self.folder = journal.run_folder(top, plan_path)
-        self.journal = journal.Journal(self.folder)
+    def __init__(self, top: Path, plan_path: str, read_only: bool = False) -> None:
+        """A `read_only` context takes no snapshot and writes nothing, so it needs no lock."""
+        self.top, self.plan_path, self.read_only = top, plan_path, read_only
+        self.folder = journal.run_folder(top, plan_path) if has_git(top) else Path(os.devnull)
+        self.journal = (journal.ReadOnlyJournal if read_only else journal.Journal)(self.folder)
+        self.run = self.journal.run
         self.off_branch = False
         """The working tree is not the one that the run was started in."""
-        self.can_book = True
+        self.can_write_plan = not read_only
         self.log: list[str] = []
+        """The lines that this command has added to the plan's log."""
+        self.kept = {sha for event in self.run.events for sha in event.snapshots() if sha}
         self._now: str | None = None
         self._edits: dict[tuple[str, str], dict[str, str]] = {}
-        self._kept = {event.get(key) for event in self.run.events for key in _SNAPSHOT_KEYS}
-
-    @property
-    def run(self) -> Run:
-        return self.journal.run
 
     @cached_property
     def plan(self) -> Plan:
         return load_plan(f"./{self.plan_path}", self.top)
 
     @cached_property
-    def books(self) -> PlanWriter:
+    def writer(self) -> PlanWriter:
         return open_writer(self.plan)
-
-    @property
-    def phase_writer(self) -> PhaseWriter:
-        return cast("PhaseWriter", self.books)
 
     @cached_property
     def repo(self) -> Repo:
         return Repo(self.top)
 
-    @property
-    def namespace(self) -> str:
-        """Linked worktrees share refs, so the name includes the working tree's."""
-        return journal.run_key(f"{self.top}/{self.plan_path}")
-
     def file(self, name: str) -> Path:
         """Where a brief, patch or log of this run goes."""
         return self.folder / "files" / name
 
-    def record(self, event: Json) -> None:
-        self.keep(*(event[key] for key in _SNAPSHOT_KEYS if event.get(key)))
+    def record(self, event: Event) -> None:
+        self.keep(*filter(None, event.snapshots()))
         self.journal.record(event)
 
     def keep(self, *commits: str) -> None:
-        if new := set(commits) - self._kept:
-            snapshots.keep(self.repo, self.namespace, *sorted(new))
-            self._kept |= new
+        """Save snapshots from `git gc`."""
+        if not self.read_only and (new := set(commits) - self.kept):
+            snapshots.keep(self.repo, namespace(self.top, self.plan_path), *sorted(new))
+            self.kept |= new
 
     def now(self) -> str:
         """A snapshot of the working tree, taken once unless MSD itself changes files."""
@@ -89,29 +75,32 @@ class RunContext:
         self._now = None
 
     def forget_plan(self) -> None:
-        for name in ("plan", "books"):
+        for name in ("plan", "writer"):
             vars(self).pop(name, None)
 
     def warn(self, text: str) -> None:
-        if text not in self.run.warnings:
-            self.record({"event": "warned", "text": text})
+        if text not in self.run.warnings and not self.read_only:
+            self.record(Warned(text))
 
     def pause(self, reason: str) -> None:
-        if self.run.state == "running":
-            self.record(end("paused", reason))
+        if self.run.running:
+            self.record(paused(reason))
 
     def edits(self, old: str, new: str) -> dict[str, str]:
-        """What somebody changed between two snapshots, apart from the books and checks' litter."""
-        run = self.run
+        """What changed between two snapshots, apart from the plan's files and checks' litter."""
         if (old, new) not in self._edits:
             self._edits[old, new] = edited(self.repo, old, new) if old != new else {}
         changes = self._edits[old, new]
         litter = self.litter_among(changes)
-        return {p: c for p, c in changes.items() if not run.is_book(p) and p not in litter}
+        return {
+            path: letter
+            for path, letter in changes.items()
+            if path not in self.run.plan_files and path not in litter
+        }
 
     def litter_among(self, paths: Iterable[str]) -> set[str]:
         """Files that appeared under a check, and that nobody has added to git since."""
-        found = self.run.litter.intersection(paths)
+        found = self.run.checks.litter.intersection(paths)
         return found and found.difference(self.repo.records("ls-files", "-z"))
 
     def from_top(self, path: str) -> str:
@@ -121,20 +110,26 @@ class RunContext:
         prefix = f"{self.run.project}/" if self.run.project and not path.startswith("/") else ""
         return normalise(prefix + path)
 
-    def task_of(self, work: TaskRun) -> Task:
-        """With its text, of which the journal has only a digest."""
-        return next((task for task in self.plan.tasks if task.id == work.id), work.task)
+    def spec_of(self, task: TaskRun) -> Task:
+        """The task as the plan has it, with its text, of which the journal has only a digest."""
+        return next((spec for spec in self.plan.tasks if spec.id == task.id), task.spec)
 
-    def work(self, task_id: str) -> TaskRun:
-        found = next((w for w in self.run.tasks.values() if w.id.lower() == task_id.lower()), None)
-        if found is None:
-            hint = "`msd-tools plan show` lists the tasks."
-            raise MsdError("unknown_task", f"{self.plan_path} has no task {task_id}", hint)
-        return found
+    def find_task(self, task_id: str) -> TaskRun:
+        for task in self.run.tasks.values():
+            if task.id.lower() == task_id.lower():
+                return task
+        hint = "`msd-tools plan show` lists the tasks."
+        raise MsdError("unknown_task", f"{self.plan_path} has no task {task_id}", hint)
+
+
+def namespace(top: Path, plan_path: str) -> str:
+    """The folder of a run's refs. Linked worktrees share refs, so it names the working tree too."""
+    return journal.run_key(f"{top}/{plan_path}")
 
 
 @contextmanager
 def open_run(argument: str, cwd: Path, must_exist: bool = True) -> Iterator[RunContext]:
+    """Lock the working tree, and load the run of the plan that `argument` names."""
     top = find_top(cwd)
     # The open run answers to its own name even while its plan cannot be read.
     if top is None or open_plan(top) != argument or not must_exist:

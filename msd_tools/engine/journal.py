@@ -11,20 +11,26 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from msd_tools.errors import Json, MsdError
-from msd_tools.machine import events
+from filelock import FileLock, Timeout
+
+from msd_tools.engine.journal_format import FORMAT, decode, encode, upgrade
+from msd_tools.errors import MsdError
+from msd_tools.machine.events.base import Event
 from msd_tools.machine.state import Run
+from msd_tools.messages import say
 from msd_tools.store.paths import has_git, msd_dir
 
-FORMAT = 1
 LOCK_WAIT_SECONDS = 120
 _FILE = "journal.jsonl"
 
 
 def run_key(plan: str) -> str:
     """A name for the plan that is safe as a folder and as a ref."""
-    readable = re.sub(r"[^A-Za-z0-9]+", "-", plan).strip("-")[-48:].lstrip("-")
-    return f"{readable}-{hashlib.sha256(os.fsencode(plan)).hexdigest()[:8]}"
+    return f"{readable_name(plan)}-{hashlib.sha256(os.fsencode(plan)).hexdigest()[:8]}"
+
+
+def readable_name(plan: str) -> str:
+    return re.sub(r"[^A-Za-z0-9]+", "-", plan).strip("-")[-48:].lstrip("-")
 
 
 def run_folder(top: Path, plan: str) -> Path:
@@ -51,43 +57,45 @@ def all_runs(top: Path) -> list[Run]:
 
 @contextmanager
 def locked(top: Path) -> Iterator[None]:
-    """One writer at a time in a working tree. The lock dies with its holder."""
-    from filelock import FileLock, Timeout
-
+    """Be the one writer in a working tree. The lock dies with its holder."""
     msd_dir(top).mkdir(exist_ok=True)
-    lock = FileLock(msd_dir(top) / "run.lock")
     try:
-        lock.acquire(timeout=LOCK_WAIT_SECONDS, poll_interval=0.01)
+        lock = FileLock(msd_dir(top) / "run.lock").acquire(LOCK_WAIT_SECONDS, poll_interval=0.01)
     except Timeout:
         raise MsdError("busy", "another msd-tools call holds the run", "Try again.") from None
-    try:
+    with lock:
         yield
-    finally:
-        lock.release()
 
 
 class Journal:
     def __init__(self, folder: Path) -> None:
         self.path = folder / _FILE
+        self.run = Run()
+        self._format = 0
         data = self.path.read_bytes() if self.path.exists() else b""
         # A line without its newline was cut short by a kill or a full disk, and never happened.
         self._size = data.rfind(b"\n") + 1
-        lines = data[: self._size].split(b"\n")[:-1]
-        self.run = events.replay(self._decode(line, n) for n, line in enumerate(lines, 1))
+        for number, line in enumerate(data[: self._size].split(b"\n")[:-1], 1):
+            try:
+                self._replay(line)
+            except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+                message = f"is damaged ({error!r:.200})"
+                hint = say("hint.bad_journal")
+                raise MsdError("bad_journal", message, hint, str(self.path), number) from None
 
-    def _decode(self, line: bytes, number: int) -> Json:
-        try:
-            event: Json = json.loads(line)
-        except ValueError:
-            hint = "Move the file away; the run then resumes from the plan's own files."
-            raise MsdError("bad_journal", "is damaged", hint, str(self.path), number) from None
-        if event.get("journal_format", FORMAT) > FORMAT:
+    def _replay(self, line: bytes) -> None:
+        stored = json.loads(line)
+        self._format = stored.get("journal_format", self._format)
+        if self._format > FORMAT:
             raise MsdError("bad_journal", "is from a newer MSD", "Update MSD.", str(self.path))
-        return event
+        self.run.apply(decode(stored if self._format == FORMAT else upgrade(stored)))
 
-    def record(self, event: Json) -> None:
-        stamp = {"journal_format": FORMAT} if not self._size else {}
-        line = json.dumps({**event, **stamp, "at": round(time.time(), 3)}).encode() + b"\n"
+    def record(self, event: Event) -> None:
+        """Apply an event as a replay would, then append it. So a bad one is never written."""
+        stamp = {} if self._format == FORMAT else {"journal_format": FORMAT}
+        stored = {**encode(event), **stamp, "at": round(time.time(), 3)}
+        line = json.dumps(stored).encode() + b"\n"
+        self._replay(line)
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with self.path.open("ab") as stream:
             stream.truncate(self._size)
@@ -95,4 +103,11 @@ class Journal:
             stream.flush()
             os.fsync(stream.fileno())
         self._size += len(line)
-        events.apply(self.run, json.loads(line))
+
+
+class ReadOnlyJournal(Journal):
+    """Keeps new events in memory, for showing what the next command would find."""
+
+    def record(self, event: Event) -> None:
+        event.at = self.run.events[-1].at if self.run.events else 0
+        self.run.apply(event)

@@ -2,32 +2,100 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
-from msd_tools.errors import Json
-from msd_tools.machine.answers import DEFAULT_EXECUTOR, executor_named
+from msd_tools.machine.events.base import Event
+from msd_tools.machine.events.checks import CheckRan, ChecksFound
+from msd_tools.machine.events.plan import PlanRead, StatusEdited
+from msd_tools.machine.events.revert import Reverted
+from msd_tools.machine.events.review import Inspected, Judged, Landed, Rejected
+from msd_tools.machine.events.run import Concluded, Ended, Opened, Warned, WaveBegan
+from msd_tools.machine.events.session import Answered
+from msd_tools.machine.events.tickets import Issued, ReportMalformed, Voided
 from msd_tools.machine.state import Run
-from msd_tools.messages import listing, messages, one_line, place
+from msd_tools.machine.topics import DEFAULT_EXECUTOR, executor_named
+from msd_tools.messages import listing, one_line, say
+from msd_tools.plans.findings import Finding
+from msd_tools.store.config import Check
+from msd_tools.store.roles import JUDGES
 
 Lines = Iterator[str]
-_GATE_NAMES = {"qa": "Gate 1", "tech_review": "Gate 2"}
 
 
-def lines(run: Run, events: Iterable[Json]) -> list[str]:
-    """They depend on the events alone, so a write that was cut short repeats the same."""
-    return [line for e in events for line in _TELLERS.get(e["event"], _plain)(run, e)]
+def lines(run: Run, events: Iterable[Event]) -> list[str]:
+    """The events' lines. They depend on the events alone, so a write can be repeated."""
+    found: list[str] = []
+    for event in events:
+        found += [*_of_run(event), *_of_task(run, event)]
+    return found
 
 
-def _line(name: str, facts: Json, /, **more: object) -> str:
-    """Whatever a plan or an agent wrote stays on its line and opens no HTML tag."""
-    template: str = messages()["log"][name]
-    used = {key: value for key, value in (facts | more).items() if f"{{{key}}}" in template}
-    return template.format(**{k: one_line(v, 600).replace("<", "\\<") for k, v in used.items()})
+def _of_run(event: Event) -> Lines:
+    match event:
+        case Opened():
+            yield from _opened(event)
+        case ChecksFound():
+            yield _checks(event.checks)
+        case PlanRead(first=False) if event.tasks or event.removed:
+            altered = [spec.id for spec in event.tasks]
+            yield _line("replanned", tasks=listing(altered + event.removed))
+        case Answered():
+            yield from _answered(event)
+        case WaveBegan():
+            yield from _wave_began(event)
+        case Warned():
+            yield _line("warned", text=event.text)
+        case Concluded():
+            yield _line("concluded", status=event.status)
+        case Ended():
+            yield _line("end", state=event.state, reason=event.reason).rstrip(": ")
 
 
-def _plain(run: Run, event: Json) -> Lines:
-    if event["event"] in messages()["log"]:
-        yield _line(event["event"], event)
+def _of_task(run: Run, event: Event) -> Lines:
+    match event:
+        case Issued():
+            yield from _issued(event)
+        case Inspected():
+            yield from _inspected(event)
+        case CheckRan(result=result):
+            name = "flaky" if result.flaky else "green" if result.green else "red"
+            yield _line(name, task=event.task, command=result.command, code=result.code)
+        case Judged():
+            yield from _judged(event)
+        case Rejected():
+            name = "blocked" if event.blocks else "rejection"
+            yield _line(name, task=event.task, attempt=event.attempt, by=", ".join(event.by))
+            yield from (_finding("finding", event.task, each) for each in event.findings)
+        case Landed():
+            yield from _landed(run, event)
+        case Voided(task=task, ticket=ticket, why=why, detail=detail):
+            yield _line("void", task=task, ticket=ticket, why=why, detail=detail).rstrip()
+        case ReportMalformed():
+            yield _line("malformed", task=event.task, why=event.why)
+        case StatusEdited():
+            yield _line("status_edited", task=event.task, status=event.status)
+        case Reverted(task=task, kind=kind, saved=saved, reason=reason):
+            name = "revert_failed" if event.conflicts else "revert"
+            yield _line(name, task=task, kind=kind, saved=saved, reason=reason)
+
+
+def _line(name: str, /, **facts: object) -> str:
+    """One line of the log. What a plan or an agent wrote stays on it, and opens no HTML tag."""
+    inert = {key: one_line(value, 600).replace("<", "\\<") for key, value in facts.items()}
+    return say(f"log.{name}", **inert)
+
+
+def _finding(name: str, task: str, finding: Finding) -> str:
+    return _line(
+        name,
+        task=task,
+        severity=finding.severity,
+        category=finding.category,
+        gate=finding.gate,
+        place=finding.place,
+        problem=finding.problem,
+        fix=finding.fix,
+    )
 
 
 def _gates(gates: list[str]) -> str:
@@ -35,126 +103,89 @@ def _gates(gates: list[str]) -> str:
 
 
 def _executor(name: str, origin: str) -> str:
-    return _line("executor", {}, name=name, origin=messages()["origin"][origin])
+    return _line("executor", name=name, origin=say(f"origin.{origin}"))
 
 
-def opened(run: Run, event: Json) -> Lines:
-    yield _line("resumed_run" if event["resumed"] else "started", event)
-    if event["executor"]:
-        yield _executor(event["executor"], event["executor_from"])
-    yield _line("discipline", {})
-    if event["checks"] is not None:
-        yield from checks_found(run, event)
-    yield from (_line("note", note) for note in event["notes"])
+def _checks(checks: list[Check]) -> str:
+    commands = " ; ".join(check.command for check in checks)
+    return _line("checks" if commands else "no_checks", commands=commands)
 
 
-def checks_found(run: Run, event: Json) -> Lines:
-    commands = " ; ".join(check["command"] for check in event["checks"])
-    yield _line("checks" if commands else "no_checks", {}, commands=commands)
+def _opened(event: Opened) -> Lines:
+    yield _line("resumed_run" if event.resumed else "started", plan=event.plan)
+    if event.executor.name:
+        yield _executor(event.executor.name, event.executor.source)
+    yield _line("discipline")
+    if event.checks.checks is not None:
+        yield _checks(event.checks.checks)
+    for note in event.notes:
+        yield _line("note", scope=note.scope, text=note.text)
 
 
-def planned(run: Run, event: Json) -> Lines:
-    if not event["first"] and (ids := [t["id"] for t in event["tasks"]] + event["removed"]):
-        yield _line("replanned", {}, tasks=listing(ids))
-
-
-def answered(run: Run, event: Json) -> Lines:
-    if event["kind"] == "executor":
-        name = executor_named(event["option"], event["text"])
+def _answered(event: Answered) -> Lines:
+    option, text = event.option, event.text
+    if event.kind == "executor":
+        name = executor_named(option, text)
         yield _executor(name, "default" if name == DEFAULT_EXECUTOR else "asked")
-    yield _line("answer", event, task=event["task"] or "run").rstrip()
+    task = event.task or "run"
+    yield _line(
+        "answer", task=task, kind=event.kind, option=option, by=event.by, text=text
+    ).rstrip()
 
 
-def began(run: Run, event: Json) -> Lines:
-    tasks, reasons = event["tasks"], event["reasons"]
-    facts = {**event, "phase": event["phase"] or 1, "commit": event["commit"] or "-"}
+def _wave_began(event: WaveBegan) -> Lines:
+    tasks, reasons, phase = event.tasks, event.reasons, event.phase or 1
     if len(tasks) > 1:
-        yield _line("batch", facts, tasks=", ".join(tasks))
-        yield _line("batch_base", facts)
+        yield _line("batch", phase=phase, tasks=", ".join(tasks))
+        yield _line("batch_base", phase=phase, base=event.base)
     for task, reason in reasons.items():
         if task not in tasks:
-            yield _line("left_out", facts, task=task, reason=reason)
+            yield _line("left_out", phase=phase, task=task, reason=reason)
     if len(tasks) == 1 and reasons:
         order = " → ".join(dict.fromkeys([*tasks, *reasons]))
-        yield _line("alone", facts, tasks=order, reason=next(iter(reasons.values())))
-    yield from (_line("base", facts, task=task) for task in tasks)
+        yield _line("alone", phase=phase, tasks=order, reason=next(iter(reasons.values())))
+    for task in tasks:
+        yield _line("base", task=task, base=event.base, commit=event.commit or "-")
 
 
-def issued(run: Run, event: Json) -> Lines:
-    if event["role"] != "executor":
+def _issued(event: Issued) -> Lines:
+    if event.gates is None:
         return
-    model = (event["model"] or "inherit") + (f"[{event['effort']}]" if event["effort"] else "")
-    facts = {**event, "model": model, "gates": _gates(event["gates"]["gates"])}
-    if event["reason"].startswith("auto-escalated"):
-        yield _line("escalation", facts)
-    if event["attempt"] == 1:
-        yield _line("gates", facts, why=event["gates"]["reason"])
-    yield _line("dispatch", facts)
+    task, gates = event.task, _gates(event.gates.gates)
+    model = (event.model or "inherit") + (f"[{event.effort}]" if event.effort else "")
+    if event.reason.startswith("auto-escalated"):
+        yield _line("escalation", task=task)
+    if event.attempt == 1:
+        yield _line("gates", task=task, gates=gates, why=event.gates.reason, model=model)
+    yield _line("dispatch", task=task, model=model, reason=event.reason, gates=gates)
 
 
-def inspected(run: Run, event: Json) -> Lines:
-    if "reason" in event:
-        yield _line("regated", event, gates=_gates(event["gates"]))
-    if retry := event.get("retry"):
-        yield _line("retry", event)
-        for name, value in {
-            "attempt": event["attempt"],
-            "problemas_por_categoria": listing(f"{c}: {n}" for c, n in retry["categories"].items()),
-            "overrides_ativos": "nenhum" if event["qa_stands"] else retry["why"],
-            "requires_qa_revalidation": str(not event["qa_stands"]).lower(),
-            "decisao": "Tech Review" if event["qa_stands"] else "QA → Tech Review",
-            "justificativa": retry["why"],
-        }.items():
-            yield _line("bullet", {}, name=name, value=value)
+def _inspected(event: Inspected) -> Lines:
+    if event.reason is not None:
+        yield _line("regated", task=event.task, gates=_gates(event.gates), reason=event.reason)
+    if retry := event.retry:
+        categories = listing(f"{name}: {count}" for name, count in retry.categories.items())
+        name = "retry_without_qa" if event.qa_stands else "retry_with_qa"
+        yield _line("retry", task=event.task)
+        text = _line(name, attempt=event.attempt, categories=categories, why=retry.why)
+        yield from text.splitlines()
 
 
-def check_ran(run: Run, event: Json) -> Lines:
-    result = event["result"]
-    name = "flaky" if result["flaky"] else "green" if result["green"] else "red"
-    yield _line(name, {**event, **result})
+def _judged(event: Judged) -> Lines:
+    verdict, model = event.verdict, event.model or "inherit"
+    gate = JUDGES[verdict.role].log_name
+    yield _line("verdict", task=event.task, gate=gate, model=model, word=verdict.word)
+    if event.drift:
+        yield _line("drift", task=event.task, files=listing(event.drift))
+    for finding in verdict.debt:
+        yield _finding("debt", event.task, finding)
 
 
-def judged(run: Run, event: Json) -> Lines:
-    gate = _GATE_NAMES.get(event["role"], event["role"])
-    yield _line("verdict", event, gate=gate, model=event["model"] or "inherit")
-    if event["drift"]:
-        yield _line("drift", event, files=listing(event["drift"]))
-    for found in event["debt"]:
-        yield _line("debt", found, task=event["task"], place=place(found))
-
-
-def rejected(run: Run, event: Json) -> Lines:
-    yield _line("blocked" if event["blocks"] else "rejection", event, by=", ".join(event["by"]))
-    for found in event["findings"]:
-        yield _line("finding", found, place=place(found))
-
-
-def landed(run: Run, event: Json) -> Lines:
-    if event["overridden"]:
-        yield _line("override", event)
-    elif not event["gates"] and run.gated:
-        yield _line("ungated", event)
-    if not event["conflicts"]:
-        name = "committed_files" if run.is_phase else "staged"
-        yield _line(name, event, files=listing(event["files"], 20) or "-")
-
-
-def ended(run: Run, event: Json) -> Lines:
-    yield _line("end", {"reason": "", **event}).rstrip(": ")
-
-
-def voided(run: Run, event: Json) -> Lines:
-    yield _line("void", event).rstrip()
-
-
-def errand_done(run: Run, event: Json) -> Lines:
-    yield _line("errand_failed" if event.get("conflicts") else "errand", event)
-
-
-_TELLERS: dict[str, Callable[[Run, Json], Lines]] = {
-    teller.__name__: teller
-    for teller in (
-        opened, checks_found, planned, answered, began, issued, inspected, check_ran, judged,
-        rejected, landed, ended, voided, errand_done,
-    )
-}  # fmt: skip
+def _landed(run: Run, event: Landed) -> Lines:
+    if event.overridden:
+        yield _line("override", task=event.task)
+    elif not event.gates and run.mode.gates != "none":
+        yield _line("ungated", task=event.task)
+    if not event.conflicts:
+        name = "committed_files" if run.mode.commits else "staged"
+        yield _line(name, task=event.task, files=listing(event.files, 20) or "-")

@@ -1,117 +1,134 @@
-"""Bringing the users' own files in line with the journal."""
+"""Bringing the plan's own files (statuses, log, memory) in line with the journal."""
 
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import cast
 
 from msd_tools.engine import log_lines, rule_candidates
 from msd_tools.engine.context import RunContext
+from msd_tools.engine.effects.phase import commit_plan_files
 from msd_tools.errors import MsdError
+from msd_tools.machine.enums import Step
+from msd_tools.machine.events.base import TaskEvent
+from msd_tools.machine.events.plan import PlanWritten
+from msd_tools.machine.events.run import Opened
 from msd_tools.machine.state import Run
-from msd_tools.machine.task_run import IN_FLIGHT, WAITS, TaskRun
+from msd_tools.machine.task_run import WAITS, TaskRun
 from msd_tools.plans.model import Status
 from msd_tools.plans.writer import Memory, Outcome, Progress, StatusUpdate
 from msd_tools.store.files import write_atomic
 from msd_tools.store.paths import open_marker, open_plan
 
-
-def status_of(work: TaskRun) -> Status:
-    if work.step in IN_FLIGHT:
-        return "in_progress"
-    return cast(Status, {"waiting": "pending", "aside": "blocked"}.get(work.step, work.step))
-
-
-def _marks(context: RunContext) -> dict[str, StatusUpdate]:
-    run = context.run
-    held = run.held_back_by([work.id for work in run.planned if status_of(work) == "blocked"])
-    marks = {}
-    for work in run.planned:
-        waits = work.step == "waiting" and work.id in held
-        mark = StatusUpdate("blocked", held[work.id]) if waits else StatusUpdate(status_of(work))
-        marks[work.id] = (
-            mark if mark.status in context.books.recordable else StatusUpdate("pending")
-        )
-    return marks
+_STATUSES: dict[Step, Status] = {
+    Step.WAITING: "pending",
+    Step.DONE: "done",
+    Step.BLOCKED: "blocked",
+    Step.ASIDE: "blocked",
+}
 
 
-def _as_read(mark: StatusUpdate) -> str:
-    return WAITS if mark.blocked_by else mark.status
+def status_of(task: TaskRun) -> Status:
+    return _STATUSES.get(task.step, "in_progress")
 
 
 def statuses(context: RunContext) -> dict[str, str]:
-    """What the books should say of each task."""
-    return {task: _as_read(mark) for task, mark in _marks(context).items()}
+    """What the plan's files should say of each task."""
+    return {task: _as_read(update) for task, update in _updates(context).items()}
+
+
+def _updates(context: RunContext) -> dict[str, StatusUpdate]:
+    run = context.run
+    held = run.held_back_by([task.id for task in run.planned if status_of(task) == "blocked"])
+    updates = {}
+    for task in run.planned:
+        update = StatusUpdate(status_of(task))
+        if task.step is Step.WAITING and task.id in held:
+            update = StatusUpdate("blocked", held[task.id])
+        if update.status not in context.writer.recordable:
+            update = StatusUpdate("pending")
+        updates[task.id] = update
+    return updates
+
+
+def _as_read(update: StatusUpdate) -> str:
+    return WAITS if update.blocked_by else update.status
 
 
 def sync(context: RunContext) -> None:
-    """Every write can be repeated, and `booked` is recorded last."""
-    run = context.run
-    if run.unbooked and context.can_book:
-        books, marks = context.books, _marks(context)
-        due = {t: _as_read(m) for t, m in marks.items() if _as_read(m) != run.tasks[t].booked}
-        lines = log_lines.lines(run, run.unbooked) + _book_signals(context)
-        books.append_log(lines, run.log_size)
-        _write_memory(context)
-        if due:
-            books.write_statuses({task: marks[task] for task in due})
-        books.write_progress(progress(run))
-        if run.is_phase:
-            from msd_tools.engine.effects.phase import commit_books
-
-            commit_books(context)
-        context.record({"event": "booked", "statuses": due, "log_size": books.log_size()})
-        context.log += lines
+    """Write what is due. Every write can be repeated, and `PlanWritten` is recorded last."""
+    if context.run.plan_files.unwritten and context.can_write_plan:
+        _write(context)
     _mark_open(context)
 
 
-def _book_signals(context: RunContext) -> list[str]:
+def _write(context: RunContext) -> None:
+    run, writer = context.run, context.writer
+    due = {
+        task: update
+        for task, update in _updates(context).items()
+        if _as_read(update) != run.tasks[task].written_status
+    }
+    lines = log_lines.lines(run, run.plan_files.unwritten)
     with suppress(MsdError, OSError):  # Rule mining is never worth a run.
-        return rule_candidates.book(context)
-    return []
+        lines += rule_candidates.write(context)
+    writer.append_log(lines, run.plan_files.log_size)
+    _write_memory(context)
+    if due:
+        writer.write_statuses(due)
+    writer.write_progress(progress(run))
+    if run.mode.commits:
+        commit_plan_files(context)
+    written = {task: _as_read(update) for task, update in due.items()}
+    context.record(PlanWritten(written, writer.log_size()))
+    context.log += lines
 
 
 def _write_memory(context: RunContext) -> None:
-    """Only a finished task's memory goes: its age says nothing, and it holds the count."""
-    run = context.run
-    opened = any(event["event"] == "opened" for event in run.unbooked)
-    touched = {event.get("task") for event in run.unbooked}
-    for work in run.planned:
-        if work.id in touched or (opened and work.step == "done"):
-            remembered = work.rejections and work.step != "done"
-            context.books.remember(work.id, _memory(work) if remembered else None)
+    """Write each rejected task's memory, and remove it once the task is done.
+
+    It is never removed for its age, since it holds the count of attempts.
+    """
+    events = context.run.plan_files.unwritten
+    opened = any(isinstance(event, Opened) for event in events)
+    touched = {event.task for event in events if isinstance(event, TaskEvent)}
+    for task in context.run.planned:
+        is_done = task.step is Step.DONE
+        if task.id in touched or (opened and is_done):
+            memory = _memory(task) if task.rejections and not is_done else None
+            context.writer.remember(task.id, memory)
 
 
-def _memory(work: TaskRun) -> Memory:
-    bases = [base for base in (work.base, work.started_on) if base]
-    summary = work.report.get("summary", "")
-    return Memory(work.rejections, bases, work.last_severity, summary, work.to_fix)
+def _memory(task: TaskRun) -> Memory:
+    bases = [base for base in (task.change.base, task.change.started_on) if base]
+    review = task.review
+    return Memory(task.rejections, bases, review.last_severity, task.build.summary, review.to_fix)
 
 
 def progress(run: Run) -> Progress:
-    outcomes = [
-        Outcome(
-            id=work.id,
-            title=work.task.title,
-            status=status_of(work),
-            model=work.model or "",
-            created=sum(change == "A" for change in work.files.values()),
-            modified=sum(change != "A" for change in work.files.values()),
-            rejections=work.rejections,
-            verdicts={role: verdict["word"] for role, verdict in work.last_verdicts.items()},
-            debt=work.debt,
-            findings=work.to_fix,
-        )
-        for work in run.planned
-        if work.base or work.model
-    ]
-    return Progress(run.state, run.done_count, len(run.planned), outcomes)
+    outcomes = [_outcome(task) for task in run.planned if task.change.base or task.build.model]
+    return Progress(run.state.value, run.done_count, len(run.planned), outcomes)
+
+
+def _outcome(task: TaskRun) -> Outcome:
+    created = sum(letter == "A" for letter in task.change.files.values())
+    return Outcome(
+        id=task.id,
+        title=task.spec.title,
+        status=status_of(task),
+        model=task.build.model or "",
+        created=created,
+        modified=len(task.change.files) - created,
+        rejections=task.rejections,
+        verdicts={role: verdict.word for role, verdict in task.review.last_verdicts.items()},
+        debt=task.review.debt,
+        findings=task.review.to_fix,
+    )
 
 
 def _mark_open(context: RunContext) -> None:
-    """Where hooks are on, the Stop hook closes the run, once it has counted the last tokens."""
+    """Keep the marker that wakes the hooks. Where they are on, the Stop hook removes it."""
     run, current = context.run, open_plan(context.top)
-    if run.state == "running" and current != run.plan:
+    if run.running and current != run.plan:
         write_atomic(open_marker(context.top), run.plan)
-    elif run.state != "running" and current == run.plan and not run.open and not run.client:
+    elif not run.running and current == run.plan and not run.open and not run.session.client:
         open_marker(context.top).unlink()

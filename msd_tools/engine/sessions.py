@@ -32,6 +32,10 @@ def known(top: Path) -> dict[str, Json]:
     return sessions
 
 
+def client_of(top: Path, session: str | None) -> int | None:
+    return known(top).get(session or "", {}).get("client")
+
+
 def register(top: Path, session: str, client: int) -> None:
     live = {name: each for name, each in known(top).items() if is_alive(each["client"])}
     live[session] = {"client": client, "since": time.time()}

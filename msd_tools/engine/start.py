@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, replace
+from typing import Literal
 
 from msd_tools.engine import actions, executors, sessions
 from msd_tools.engine.checks.selection import choose_checks
 from msd_tools.engine.context import RunContext
-from msd_tools.engine.effects import questions, tickets
-from msd_tools.engine.effects.landing import rebuild_if_gone, tree_moved
-from msd_tools.engine.effects.phase import catch_up
+from msd_tools.engine.effects import landing, phase, questions, tickets
 from msd_tools.engine.reconcile import branch_trouble, require_sound, take_in_plan
 from msd_tools.engine.turns import advance
 from msd_tools.errors import Json, MsdError
-from msd_tools.machine.moves import end
+from msd_tools.machine.enums import RunState, TicketEnd
+from msd_tools.machine.events.run import Note, Opened, paused
 from msd_tools.machine.state import Run
 from msd_tools.messages import listing, say
 from msd_tools.plans.check import check_plan
+from msd_tools.plans.model import Plan
 from msd_tools.policy.paths import covers
 from msd_tools.store.config import Config, load_config
 from msd_tools.store.files import write_atomic
@@ -28,24 +29,26 @@ TAKEOVER = "takeover"
 
 @dataclass
 class Request:
+    """The options of `run start`."""
+
     executor: str | None = None
     test_commands: list[str] = field(default_factory=list)
     yes: bool = False
     gates: bool = False
-    schedule: str | None = None
+    schedule: Literal["plan", "eager"] | None = None
     max_tokens: int | None = None
 
 
-def start(context: RunContext, request: Request, take_over: bool = False) -> Json:
+def start_run(context: RunContext, request: Request, take_over: bool = False) -> Json:
     require_sound(context.plan)
-    config = settings_for(context, request)
+    config = config_for(context, request)
     _require_usable_tree(context)
     holder = _holder(context)
-    if holder and not take_over and (refusal := _tell_of(context, holder.run, request)):
+    if holder and not take_over and (refusal := _ask_before_taking(context, holder.run, request)):
         return refusal
     if holder and holder is not context:
         _interrupt(holder, everything=True)
-        holder.record(end("paused", "taken_over", plan=context.plan_path))
+        holder.record(paused("taken_over", plan=context.plan_path))
     _open(context, request, config, taken_over=take_over)
     return actions.due(context.run, context.log)
 
@@ -56,7 +59,11 @@ def answer_takeover(context: RunContext, option: str) -> Json:
         raise MsdError("unknown_question", "takeover takes `take` or `leave`, once asked", "")
     request = Request(**json.loads(pending.read_bytes()))
     pending.unlink()
-    return start(context, request, take_over=True) if option == "take" else left_alone("left_alone")
+    return (
+        start_run(context, request, take_over=True)
+        if option == "take"
+        else left_alone("left_alone")
+    )
 
 
 def left_alone(reason: str) -> Json:
@@ -64,46 +71,58 @@ def left_alone(reason: str) -> Json:
     return {"state": "paused", "actions": [], "under_way": [], "reason": say(f"reason.{reason}")}
 
 
-def settings_for(context: RunContext, request: Request) -> Config:
+def config_for(context: RunContext, request: Request) -> Config:
     config = load_config(context.top)
-    if request.schedule:
-        config = replace(config, schedule="eager" if request.schedule == "eager" else "plan")
-    return (
-        context.phase_writer.settings.capping(config)
-        if context.plan.format == "planning"
-        else config
+    return context.writer.limit(replace(config, schedule=request.schedule or config.schedule))
+
+
+def opening(context: RunContext, request: Request, config: Config) -> Opened:
+    """What a start settles whichever session makes it, so that a preview can show it."""
+    run, plan, mode = context.run, context.plan, context.writer.run_mode()
+    had_gates = run.mode.gates == "all" and run.state is not RunState.COMPLETED
+    if mode.gates == "none" and (request.gates or had_gates):
+        mode = replace(mode, gates="all")
+    return Opened(
+        context.plan_path,
+        plan.format,
+        plan.project,
+        mode,
+        config,
+        executor=executors.choose(run, plan, mode, config, request.executor),
+        checks=choose_checks(context, config, request.test_commands),
+        verification=context.writer.verification(),
     )
 
 
 def _require_usable_tree(context: RunContext) -> None:
-    run, repo, plan = context.run, context.repo, context.plan
-    trouble = branch_trouble(context) if run.in_flight or repo.operation() else ""
-    if trouble:
+    repo, plan = context.repo, context.plan
+    if (context.run.in_flight or repo.operation()) and (trouble := branch_trouble(context)):
         raise MsdError("git_busy" if repo.operation() else "wrong_branch", trouble, "")
-    submodules = repo.submodules()
-    for task in plan.tasks if submodules else []:
-        paths = [f"{plan.project}/{path}".lstrip("/") for path in task.paths]
-        inside = [p for p in paths for name in submodules if p != name and covers(f"{name}/", p)]
-        if inside and task.status != "done":
-            message = f"{task.id} changes {listing(inside)}, inside a submodule"
-            raise MsdError("submodule", message, say("hint.submodule"), task.file)
+    for submodule in repo.submodules():
+        for spec in plan.tasks:
+            paths = [f"{plan.project}/{path}".lstrip("/") for path in spec.paths]
+            inside = [path for path in paths if path != submodule and covers(submodule, path)]
+            if inside and spec.status != "done":
+                message = f"{spec.id} changes {listing(inside)}, inside a submodule"
+                raise MsdError("submodule", message, say("hint.submodule"), spec.file)
 
 
 def _holder(context: RunContext) -> RunContext | None:
     """The run that is going on in this working tree, of whichever plan."""
-    plan = open_plan(context.top)
-    holder = context if plan in (None, context.plan_path) else RunContext(context.top, str(plan))
-    return holder if holder.run.events and holder.run.state == "running" else None
+    plan = open_plan(context.top) or context.plan_path
+    holder = context if plan == context.plan_path else RunContext(context.top, plan)
+    return holder if holder.run.events and holder.run.running else None
 
 
-def _tell_of(context: RunContext, other: Run, request: Request) -> Json | None:
-    """Ask before taking a run from a session that is, or may be, still at work."""
-    session, live = sessions.current(), sessions.known(context.top)
-    if other.session in (None, session):
+def _ask_before_taking(context: RunContext, other: Run, request: Request) -> Json | None:
+    """A question or a refusal, if the run's session is or may be still at work."""
+    if other.session.id in (None, sessions.current()):
         return None
-    mine, theirs = (live.get(name or "", {}).get("client") for name in (session, other.session))
+    mine = sessions.client_of(context.top, sessions.current())
+    theirs = sessions.client_of(context.top, other.session.id)
     alive = bool(mine and theirs and mine != theirs)
-    unknown = not (mine and other.client) and any(t.claimed for t in other.open.values())
+    has_agents = any(ticket.claimed for ticket in other.open.values())
+    unknown = has_agents and not (mine and other.session.client)
     if not alive and (request.yes or not unknown):
         return None
     if request.yes or not sessions.attended():
@@ -111,89 +130,46 @@ def _tell_of(context: RunContext, other: Run, request: Request) -> Json | None:
     write_atomic(context.file("takeover.json"), json.dumps(asdict(request)))
     kind = TAKEOVER if alive else "takeover_unsure"
     text, options = questions.compose(kind, [], plan=other.plan, tickets=listing(other.open) or "-")
-    action = {"do": "ask", "id": TAKEOVER, "question": text, "options": options}
+    action = actions.ask(TAKEOVER, text, options)
     return {"state": "running", "actions": [action], "under_way": [], "log": []}
 
 
 def _interrupt(context: RunContext, everything: bool) -> None:
-    """Background agents outlive /clear, so in the same client they keep their tickets."""
+    """Void open tickets. Background agents outlive /clear, so in one client they keep theirs."""
     for ticket in list(context.run.open.values()):
         if everything or not ticket.background:
-            tickets.void(context, ticket, "interrupted")
+            tickets.void(context, ticket, TicketEnd.INTERRUPTED)
 
 
 def _open(context: RunContext, request: Request, config: Config, taken_over: bool) -> None:
     run, session = context.run, sessions.current()
-    client = sessions.known(context.top).get(session or "", {}).get("client")
-    if context.plan.format == "planning" and not run.in_flight:
-        _switch_to_phase_branch(context)
-    same_client = bool(client) and client == run.client and not taken_over
+    client = sessions.client_of(context.top, session)
+    if not run.in_flight and phase.switch_to_branch(context):
+        require_sound(context.plan)
+    same_client = bool(client) and client == run.session.client and not taken_over
     _interrupt(context, everything=not same_client)
-    notes = [p for p in check_plan(context.plan) if p.severity == "warning"][:20]
-    context.record(
-        {
-            "event": "opened",
-            "resumed": bool(run.events),
-            "session": session,
-            "client": client,
-            "attended": sessions.attended(),
-            "yes": request.yes,
-            "max_tokens": request.max_tokens,
-            "branch": context.repo.branch(),
-            "commit": context.repo.head(),
-            "log_size": context.books.log_size(),
-            "tree_moved": tree_moved(context),
-            "notes": [_note(context, problem.code, problem.message) for problem in notes],
-            **terms(context, request, config),
-        }
-    )
+
+    event = opening(context, request, config)
+    event.resumed, event.notes = bool(run.events), _notes(context.plan)
+    event.session, event.client, event.attended = session, client, sessions.attended()
+    event.yes, event.max_tokens = request.yes, request.max_tokens
+    event.branch, event.commit = context.repo.branch(), context.repo.head()
+    event.log_size, event.tree_moved = context.writer.log_size(), landing.tree_moved(context)
+    context.record(event)
+
     take_in_plan(context, resuming=True)
-    for work in run.in_flight:
-        if not work.spells and not work.errand and not run.open_of(work.id):
-            rebuild_if_gone(context, work)
+    for task in run.in_flight:
+        if not task.change.spans and not task.revert and not run.open_of(task.id):
+            landing.rebuild_if_gone(context, task)
     advance(context)
 
 
-def _note(context: RunContext, code: str, message: str) -> Json:
-    """agent-spec files a reconciliation under the task's phase."""
-    words = message.split()
-    task = next(
-        (t for t in context.plan.tasks if code == "deps_differ" and t.id in words[:2]), None
-    )
-    return {"scope": f"Fase {task.phase or 1}" if task else "run", "text": message}
-
-
-def _switch_to_phase_branch(context: RunContext) -> None:
-    name = context.phase_writer.branch()
-    if name and name != context.repo.branch():
-        catch_up(context, name)
-        context.repo.switch_branch(name)
-        context.forget_plan()
-        context.forget_now()
-        require_sound(context.plan)
-
-
-def terms(context: RunContext, request: Request, config: Config) -> Json:
-    """What an opening settles whichever session makes it, so that a preview can show it."""
-    return {
-        "plan": context.plan_path,
-        "format": context.plan.format,
-        "project": context.plan.project,
-        "config": {each.name: getattr(config, each.name) for each in fields(config)},
-        **executors.choose(context.run, context.plan, config, request.executor),
-        **choose_checks(context, config, request.test_commands),
-        **_phase_terms(context, request),
-    }
-
-
-def _phase_terms(context: RunContext, request: Request) -> Json:
-    if context.plan.format != "planning":
-        return {}
-    run, settings = context.run, context.phase_writer.settings
-    return {
-        "gated": request.gates or (run.is_phase and run.gated and run.state != "completed"),
-        "verifies": settings.verifier,
-        "verification": context.phase_writer.verification(),
-        "yolo": settings.yolo,
-        "settings": settings.raw,
-    }
+def _notes(plan: Plan) -> list[Note]:
+    """The plan's warnings, for the log. agent-spec files differing dependencies under a phase."""
+    notes = []
+    for problem in [each for each in check_plan(plan) if each.severity == "warning"][:20]:
+        subjects = problem.message.split()[:2] if problem.code == "deps_differ" else []
+        spec = next((spec for spec in plan.tasks if spec.id in subjects), None)
+        scope = say("log.phase", phase=spec.phase or 1) if spec else "run"
+        notes.append(Note(scope, problem.message))
+    return notes

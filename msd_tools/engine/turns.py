@@ -2,42 +2,28 @@
 
 from __future__ import annotations
 
-import importlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from typing_extensions import assert_never
+
 from msd_tools.engine import plan_files
 from msd_tools.engine.context import RunContext, open_run
+from msd_tools.engine.effects import (
+    landing,
+    ownership,
+    phase,
+    questions,
+    revert,
+    static_checks,
+    tickets,
+)
 from msd_tools.engine.reconcile import reconcile
 from msd_tools.errors import MsdError
+from msd_tools.machine import effects
+from msd_tools.machine.events.base import Event
 from msd_tools.machine.schedule import next_move
-
-# Most commands make one or two kinds of move, so each kind is imported when it comes up.
-_EFFECTS = {
-    "absorb": "ownership",
-    "survey": "ownership",
-    "inspect": "static_checks",
-    "ask": "questions",
-    "answer": "questions",
-    "begin": "tickets",
-    "issue": "tickets",
-    "land": "landing",
-    "confirm_tree": "landing",
-    "errand": "revert",
-    "close_wave": "phase",
-    "conclude": "phase",
-}
-
-
-def advance(context: RunContext) -> None:
-    while not context.off_branch and (move := next_move(context.run)):
-        if "event" in move:
-            context.record(move)
-        else:
-            effects = importlib.import_module(f"msd_tools.engine.effects.{_EFFECTS[move['do']]}")
-            getattr(effects, move["do"])(context, move)
-    plan_files.sync(context)
 
 
 @contextmanager
@@ -51,3 +37,44 @@ def turn(plan: str, cwd: Path) -> Iterator[RunContext]:
             advance(context)
             raise
         advance(context)
+
+
+def advance(context: RunContext) -> None:
+    while not context.off_branch and (move := next_move(context.run)) is not None:
+        _carry_out(context, move)
+    plan_files.sync(context)
+
+
+def _carry_out(context: RunContext, move: effects.Move) -> None:
+    tasks = context.run.tasks
+    match move:
+        case Event():
+            context.record(move)
+        case effects.Begin():
+            tickets.begin(context, move)
+        case effects.IssueAgent():
+            tickets.issue_agent(context, move)
+        case effects.IssueCheck():
+            tickets.issue_check(context, move)
+        case effects.Absorb():
+            ownership.absorb(context, tasks[move.task])
+        case effects.Survey():
+            ownership.survey(context, tasks[move.task])
+        case effects.Inspect():
+            static_checks.inspect(context, tasks[move.task])
+        case effects.Land():
+            landing.land(context, tasks[move.task])
+        case effects.CarryOutRevert():
+            revert.carry_out(context, tasks[move.task])
+        case effects.Ask():
+            questions.ask(context, move)
+        case effects.Answer():
+            questions.answer(context, move)
+        case effects.CloseWave():
+            phase.close_wave(context)
+        case effects.ConfirmTree():
+            landing.confirm_tree(context)
+        case effects.Conclude():
+            phase.conclude(context)
+        case _:
+            assert_never(move)

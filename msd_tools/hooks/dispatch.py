@@ -9,8 +9,11 @@ from msd_tools.engine.turns import turn
 from msd_tools.errors import Json, MsdError
 from msd_tools.hooks.event import Event
 from msd_tools.messages import say
+from msd_tools.store.roles import (
+    AGENT_ROLES,
+)
 
-_TICKET = re.compile(r"[A-Za-z0-9][A-Za-z0-9.-]*-(?:executor|qa|tech_review|verifier)-\d+-\w{4}\b")
+_TICKET = re.compile(rf"[A-Za-z0-9][A-Za-z0-9.-]*-(?:{'|'.join(AGENT_ROLES)})-\d+-\w{{4}}\b")
 _SEARCHED = 2000
 # A worktree of the agent's own would lack the uncommitted work of earlier tasks.
 _DECIDED_BY_MSD = ("prompt", "subagent_type", "model", "effort", "isolation")
@@ -25,7 +28,7 @@ def expand_ticket(event: Event) -> Json | None:
         return None
     if event.agent:
         return event.deny(say("guard.not_orchestrator"))
-    if run.session not in (None, event.session):
+    if run.session.id not in (None, event.session):
         return event.deny(say("reason.superseded"))
     try:
         with turn(event.plan, event.top) as context:

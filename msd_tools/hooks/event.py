@@ -12,7 +12,8 @@ from msd_tools.errors import Json
 from msd_tools.store.paths import find_top, has_git, open_plan
 
 if TYPE_CHECKING:
-    from msd_tools.machine.state import Run, Ticket
+    from msd_tools.machine.state import Run
+    from msd_tools.machine.ticket import Ticket
 
 
 class Event:
@@ -50,7 +51,7 @@ class Event:
         return Journal(run_folder(self.top, self.plan)).run
 
     def is_orchestrator_of(self, run: Run) -> bool:
-        return not self.agent and self.session == run.session
+        return not self.agent and self.session == run.session.id
 
     def transcript_of(self, agent: str) -> Path:
         usual = Path(self.get("transcript_path", "")).parent / self.session / "subagents"

@@ -10,18 +10,24 @@ from msd_tools.engine import journal
 from msd_tools.errors import Json
 from msd_tools.hooks import shell
 from msd_tools.hooks.event import Event
-from msd_tools.machine.state import Run, Ticket
+from msd_tools.machine.events.build import Wrote
+from msd_tools.machine.events.tickets import AgentIdentified, UsedShell
+from msd_tools.machine.state import Run
+from msd_tools.machine.ticket import Ticket
 from msd_tools.messages import say
 from msd_tools.policy.paths import is_litter
+from msd_tools.store.roles import (
+    EXECUTOR,
+)
 
 _ORCHESTRATORS_CALLS = ("run start", "run answer", "run pause", "git stage", "undo", "clean")
-_BOOK_WRITING_CALLS = ("state update", "state patch", "state advance-plan", "git commit-docs")
+_PLAN_WRITING_CALLS = ("state update", "state patch", "state advance-plan", "git commit-docs")
 
 
 def guard(event: Event) -> Json | None:
     run = event.read_run()
     ticket = event.ticket_in(run)
-    in_the_run = event.session == run.session and run.state == "running"
+    in_the_run = event.session == run.session.id and run.running
     if not ticket and not in_the_run:
         return None
     command = event.input.get("command", "")
@@ -33,7 +39,7 @@ def guard(event: Event) -> Json | None:
     ours = (words for program, *words in calls if os.path.basename(program) == "msd-tools")
     reason = next(filter(None, (_misuse(event, run, ticket, words) for words in ours)), None)
     # While the user directs the session, what it does for them is not the run's.
-    if ticket or not run.user_has_floor:
+    if ticket or not run.session.user_has_floor:
         reason = reason or _damage(event, run, ticket, command, paths)
     if reason:
         return event.deny(reason)
@@ -62,7 +68,7 @@ def _misuse(event: Event, run: Run, ticket: Ticket | None, words: list[str]) -> 
         return say("guard.not_yours") if others or not event.agent else None
     if event.agent and (call in _ORCHESTRATORS_CALLS or (call == "run next" and "--idle" in words)):
         return say("guard.not_orchestrator")
-    if ticket and call in _BOOK_WRITING_CALLS:
+    if ticket and call in _PLAN_WRITING_CALLS:
         return say("guard.book", path=".planning/")
     if ticket and call == "git commit" and not _may_commit(run, ticket, words):
         return say("hint.commit")
@@ -74,7 +80,7 @@ def _misuse(event: Event, run: Run, ticket: Ticket | None, words: list[str]) -> 
 
 def _may_commit(run: Run, ticket: Ticket, words: list[str]) -> bool:
     named = next((word for word in words if word in run.tasks), ticket.task)
-    return ticket.role == "executor" and not ticket.outcome and named == ticket.task
+    return ticket.role == EXECUTOR and not ticket.outcome and named == ticket.task
 
 
 def _damage(
@@ -84,8 +90,8 @@ def _damage(
         return say("guard.git", call=call)
     if ticket and ticket.outcome:
         return say("guard.void", ticket=ticket.id) if paths else None
-    if book := next((path for path in paths if _is_kept_by_msd(run, ticket, path)), None):
-        return say("guard.book", path=book)
+    if kept := next((path for path in paths if _is_kept_by_msd(run, ticket, path)), None):
+        return say("guard.book", path=kept)
     if not paths:
         return None
     removed = filter(None, (_from_top(event, path) for path in shell.removed_paths(command)))
@@ -93,7 +99,7 @@ def _damage(
         return say("guard.book", path=run.plan)
     if not event.agent:
         return say("guard.orchestrator")
-    return say("guard.gate") if ticket and ticket.role != "executor" else None
+    return say("guard.gate") if ticket and ticket.role != EXECUTOR else None
 
 
 def _holds(pattern: str, path: str) -> bool:
@@ -105,14 +111,14 @@ def _holds(pattern: str, path: str) -> bool:
 def _is_kept_by_msd(run: Run, ticket: Ticket | None, path: str) -> bool:
     if path.partition("/")[0] in (".git", ".msd"):
         return True
-    if not run.is_phase:
-        return run.is_book(path)
+    if not run.mode.summaries:
+        return path in run.plan_files
     # In .planning/, an executor writes its own summary, and any notes that its plan asks for.
     name = os.path.basename(path)
     if name.endswith("SUMMARY.md") and path.startswith(f"{run.plan}/"):
-        return not (ticket and ticket.role == "executor" and _is_summary_of(name, ticket.task))
+        return not (ticket and ticket.role == EXECUTOR and _is_summary_of(name, ticket.task))
     records = name in ("STATE.md", "ROADMAP.md", "REQUIREMENTS.md", "config.json")
-    return run.is_book(path) and (records or name.endswith(("PLAN.md", "VERIFICATION.md")))
+    return path in run.plan_files and (records or name.endswith(("PLAN.md", "VERIFICATION.md")))
 
 
 def _is_summary_of(name: str, plan_id: str) -> bool:
@@ -121,18 +127,18 @@ def _is_summary_of(name: str, plan_id: str) -> bool:
 
 
 def _note(event: Event, ticket: Ticket, run: Run, paths: list[str], shell_used: bool) -> None:
-    """Who wrote which file, and which gate could have, for sorting out the changes later."""
-    if ticket.role != "executor":
-        notes: list[Json] = (
-            [{"event": "used_shell"}] if shell_used and not ticket.used_shell else []
-        )
-    else:
-        new = [path for path in paths if path not in run.tasks[ticket.task].written]
-        notes = [{"event": "wrote", "task": ticket.task, "paths": new}] if new else []
+    """Record who wrote which file, and which gate could have, for sorting out the changes later."""
+    notes: list[Wrote | UsedShell | AgentIdentified] = []
+    if ticket.role == EXECUTOR:
+        written = run.tasks[ticket.task].change.written
+        if new := [path for path in paths if path not in written]:
+            notes.append(Wrote(ticket.task, new))
+    elif shell_used and not ticket.used_shell:
+        notes.append(UsedShell(ticket.id))
     if not ticket.agent_id:
-        notes.append({"event": "bound", "agent_id": event.agent})
+        notes.append(AgentIdentified(ticket.id, event.agent))
     if notes:
         with journal.locked(event.top):
             record = journal.Journal(journal.run_folder(event.top, event.plan))
             for note in notes if ticket.id in record.run.open else []:
-                record.record({**note, "ticket": ticket.id})
+                record.record(note)

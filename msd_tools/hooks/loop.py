@@ -14,10 +14,15 @@ from msd_tools.engine.turns import advance, turn
 from msd_tools.errors import Json
 from msd_tools.hooks import consent, usage
 from msd_tools.hooks.event import Event, block
-from msd_tools.machine.moves import end
+from msd_tools.machine.enums import RunState, TicketEnd
+from msd_tools.machine.events.run import Opened, paused
+from msd_tools.machine.events.session import SentBack, UserSpoke
 from msd_tools.machine.state import Run
-from msd_tools.messages import resume_command, say
+from msd_tools.messages import say
 from msd_tools.store.paths import open_marker
+from msd_tools.store.roles import (
+    CHECK,
+)
 
 MOST_SENDINGS_BACK = 3
 _DELIVERY_SECONDS = 30
@@ -29,7 +34,7 @@ def due_text(run: Run) -> str:
 
 
 def stopped_line(run: Run) -> str:
-    resume = resume_command(run.format, run.plan)
+    resume = run.resume_command
     return say("note.stopped", state=run.state, reason=run.reason, resume=resume)
 
 
@@ -45,29 +50,29 @@ def user_spoke(event: Event, run: Run) -> Json | None:
     if not is_command:
         consent.note_heard(event)
         _close_if_abandoned(event, run)
-    if run.state == "paused" and event.is_orchestrator_of(run) and not is_command:
+    if run.state is RunState.PAUSED and event.is_orchestrator_of(run) and not is_command:
         return {"systemMessage": stopped_line(run)}
     return None
 
 
 def _close_if_abandoned(event: Event, run: Run) -> None:
-    """Until then every tool call of every session starts Python. A resume opens the run again."""
+    """Let the hooks go idle if the run's client has gone. A resume opens the run again."""
     if event.is_orchestrator_of(run):
         return
     # A run may have no known client, and after a reboot its id may be another process's.
-    is_old = not run.events or run.events[-1]["at"] < time.time() - _ABANDONED_SECONDS
-    if is_old or (run.client and not sessions.is_alive(run.client)):
+    is_old = not run.events or run.events[-1].at < time.time() - _ABANDONED_SECONDS
+    if is_old or (run.session.client and not sessions.is_alive(run.session.client)):
         open_marker(event.top).unlink(missing_ok=True)
 
 
 def _hear(event: Event, run: Run, takes_floor: bool) -> None:
     if event.is_orchestrator_of(run):
         with open_run(event.plan, event.top) as context:
-            context.record({"event": "user_spoke", "takes_floor": takes_floor})
+            context.record(UserSpoke(takes_floor))
 
 
 def after_other_task(event: Event, run: Run) -> Json | None:
-    """It may be a check that went to the background: its notification need not name it."""
+    """Say what is due after any background result, since it may be a check's."""
     if not event.is_orchestrator_of(run):
         return None
     return event.answer(additionalContext=say("prompt.next", due=due_text(run)))
@@ -75,10 +80,10 @@ def after_other_task(event: Event, run: Run) -> Json | None:
 
 def session_started(event: Event) -> Json | None:
     run = event.read_run()
-    if run.state != "running":
+    if not run.running:
         return None
     if event.get("source") == "clear":
-        resume = resume_command(run.format, run.plan)
+        resume = run.resume_command
         return {"systemMessage": say("note.cleared", resume=resume)}
     if event.get("source") != "compact" or not event.is_orchestrator_of(run):
         return None
@@ -98,13 +103,13 @@ def orchestrator_stopped(event: Event) -> Json | None:
         if _will_be_woken(context.run, event):
             return None
         answer = _send_back(context)
-    if context.run.state != "running" and not context.run.open:
+    if not context.run.running and not context.run.open:
         open_marker(event.top).unlink(missing_ok=True)
     return answer
 
 
 def _opened_at(run: Run) -> float:
-    return float(next(e["at"] for e in reversed(run.events) if e["event"] == "opened"))
+    return next(event.at for event in reversed(run.events) if isinstance(event, Opened))
 
 
 def count_own_tokens(context: RunContext, event: Event) -> None:
@@ -118,22 +123,22 @@ def _void_the_lost(context: RunContext, event: Event) -> None:
     run = context.run
     running = event.running
     # In a new process, or after the user broke in, the tree may hold the user's work too.
-    unwatched = run.user_has_floor or run.client not in (None, os.getppid())
+    unwatched = run.session.user_has_floor or run.session.client not in (None, os.getppid())
     for ticket in list(run.open.values()):
-        known = ticket.agent_id or ticket.role == "check"
+        known = ticket.agent_id or ticket.role == CHECK
         if ticket.claimed and (ticket.agent_id not in running if known else not running):
-            tickets.void(context, ticket, "interrupted" if unwatched else "lost")
+            tickets.void(context, ticket, TicketEnd.INTERRUPTED if unwatched else TicketEnd.LOST)
 
 
 def _will_be_woken(run: Run, event: Event) -> bool:
-    """A result is on its way, or a check has been started and has yet to claim its ticket."""
+    """Whether a result is on its way, or a check has started and has yet to claim its ticket."""
     commands = " ".join(task.get("command", "") for task in event.running.values())
     # A result that never comes must not excuse every later stop.
     recent = max(_opened_at(run), time.time() - _DELIVERY_SECONDS)
-    return any(ticket.id in commands for ticket in run.open_for("check")) or any(
+    return any(ticket.id in commands for ticket in run.open_for(CHECK)) or any(
         (ticket.closed_at or 0) > recent
         for ticket in run.tickets.values()
-        if ticket.background and ticket.outcome == "filed" and not ticket.delivered
+        if ticket.background and ticket.outcome is TicketEnd.FILED and not ticket.delivered
     )
 
 
@@ -142,10 +147,10 @@ def _send_back(context: RunContext) -> Json | None:
     due = actions.due(run)["actions"]
     # A question may have been put in prose, and then the user must get to reply.
     only_asks = all(action["do"] == "ask" for action in due)
-    if not due or run.user_has_floor or (only_asks and run.sent_back):
+    if not due or run.session.user_has_floor or (only_asks and run.session.sent_back):
         return None
-    if run.sent_back >= MOST_SENDINGS_BACK:
-        context.record(end("paused", "stalled"))
+    if run.session.sent_back >= MOST_SENDINGS_BACK:
+        context.record(paused("stalled"))
         return {"systemMessage": stopped_line(run)}
-    context.record({"event": "sent_back"})
+    context.record(SentBack())
     return block(say("prompt.sent_back", due=due_text(run)))

@@ -13,8 +13,14 @@ from msd_tools.engine.turns import turn
 from msd_tools.errors import Json, MsdError
 from msd_tools.hooks import loop, usage
 from msd_tools.hooks.event import Event, block, ticket_of_call
-from msd_tools.machine.state import Run, Ticket
+from msd_tools.machine.enums import RunState, TicketEnd
+from msd_tools.machine.events.tickets import AgentIdentified
+from msd_tools.machine.state import Run
+from msd_tools.machine.ticket import Ticket
 from msd_tools.messages import one_line, say
+from msd_tools.store.roles import (
+    CHECK,
+)
 
 # Asking an agent to shorten its last message costs a request, which a short one is not worth.
 _SHORT_REPORT = 400
@@ -24,10 +30,17 @@ _RESULT = re.compile(r'\s*<(?:task-notification>\s*<task-id>(.+?)<|agent-message
 _STATUS = re.compile(r"<status>(\w+)</status>\s*(?:<summary>([^<]*))?")
 
 
-def _bind(context: RunContext, ticket_id: str, agent: str | None, **facts: bool) -> Ticket:
+def _bind(
+    context: RunContext,
+    ticket_id: str,
+    agent: str | None,
+    background: bool = False,
+    delivered: bool = False,
+) -> Ticket:
+    """Record which agent holds the ticket, and return the ticket as the journal now has it."""
     ticket = context.run.tickets[ticket_id]
-    if agent and (ticket.agent_id != agent or facts):
-        context.record({"event": "bound", "ticket": ticket_id, "agent_id": agent, **facts})
+    if agent and (ticket.agent_id != agent or background or delivered):
+        context.record(AgentIdentified(ticket_id, agent, background, delivered))
     return ticket
 
 
@@ -51,7 +64,7 @@ def _file(event: Event, held: Ticket, text: str) -> tuple[Ticket, str | None]:
 
 def _receipt(ticket: Ticket) -> str:
     """What the orchestrator gets in place of the report."""
-    name = "filed" if ticket.outcome == "filed" else "not_filed"
+    name = "filed" if ticket.outcome is TicketEnd.FILED else "not_filed"
     return say(f"prompt.{name}", ticket=ticket.id, why=ticket.outcome)
 
 
@@ -74,7 +87,7 @@ def agent_stopped(event: Event) -> Json | None:
         return block(complaint)
     # No hook can shorten a notification, so the agent itself is asked to.
     delivered_whole = event.agent in event.running and event.get("permission_mode") != "auto"
-    just_filed = not held.outcome and ticket.outcome == "filed"
+    just_filed = not held.outcome and ticket.outcome is TicketEnd.FILED
     if delivered_whole and just_filed and len(text) > _SHORT_REPORT:
         return block(say("prompt.shorten", ticket=ticket.id))
     return None
@@ -91,7 +104,7 @@ def call_returned(event: Event) -> Json | None:
     with turn(event.plan, event.top) as context:
         ticket = _bind(context, held.id, response.get("agentId"))
         _count_tokens(context, event, ticket)
-        if context.run.max_tokens and event.is_orchestrator_of(context.run):
+        if context.run.session.max_tokens and event.is_orchestrator_of(context.run):
             loop.count_own_tokens(
                 context, event
             )  # In the foreground it does not stop until the end.
@@ -99,7 +112,7 @@ def call_returned(event: Event) -> Json | None:
             text = "\n".join(part.get("text", "") for part in response.get("content", []))
             with suppress(MsdError):
                 file_report(context, ticket, response.get("handbackReport", {}).get("text", text))
-        tickets.void(context, ticket, "lost")
+        tickets.void(context, ticket, TicketEnd.LOST)
     shortened = response | {"content": [{"type": "text", "text": _receipt(ticket)}]}
     return _onward(event, context.run, ticket, updatedToolOutput=shortened)
 
@@ -110,7 +123,7 @@ def call_failed(event: Event) -> Json | None:
     with turn(event.plan, event.top) as context:
         ticket = context.run.tickets[held.id]
         if event.get("is_interrupt"):
-            tickets.void(context, ticket, "interrupted")
+            tickets.void(context, ticket, TicketEnd.INTERRUPTED)
         else:
             _fail(context, ticket, event.get("error", ""))
     return _onward(event, context.run, ticket)
@@ -130,10 +143,10 @@ def api_failed(event: Event) -> None:
 
 def _fail(context: RunContext, ticket: Ticket, error: str) -> None:
     if _USAGE_LIMIT.search(error) and not ticket.outcome:
-        tickets.void(context, ticket, "limit", one_line(error))
+        tickets.void(context, ticket, TicketEnd.LIMIT, one_line(error))
         context.pause("usage_limit")
     else:
-        tickets.void(context, ticket, "failed", one_line(error))
+        tickets.void(context, ticket, TicketEnd.FAILED, one_line(error))
 
 
 def prompt_arrived(event: Event) -> Json | None:
@@ -155,21 +168,21 @@ def _ended_without_report(context: RunContext, ticket: Ticket, status: str, summ
     if status == "failed":
         _fail(context, ticket, summary)
     elif status == "killed":
-        tickets.void(context, ticket, "interrupted")
+        tickets.void(context, ticket, TicketEnd.INTERRUPTED)
         context.pause("by_user")
     else:
-        tickets.void(context, ticket, "lost")
+        tickets.void(context, ticket, TicketEnd.LOST)
 
 
 def _onward(event: Event, run: Run, ticket: Ticket, **more: object) -> Json:
     """A progress line for the user, and for the orchestrator what is due."""
-    others = [t for t in run.open.values() if t.claimed and t.role != "check"]
+    others = [t for t in run.open.values() if t.claimed and t.role != CHECK]
     # Foreground calls of one message return together, so the last to finish speaks for all.
     waiting = event.name != "UserPromptSubmit" and any(not t.background for t in others)
     if event.is_orchestrator_of(run) and not waiting:
         more["additionalContext"] = say("prompt.next", due=loop.due_text(run))
     lines = [actions.progress_line(run, ticket)]
     # After a usage limit the orchestrator cannot speak, so the way back is given here.
-    if run.state in ("paused", "blocked"):
+    if run.state in (RunState.PAUSED, RunState.BLOCKED):
         lines.append(loop.stopped_line(run))
     return {"systemMessage": "\n".join(lines), **event.answer(**more)}

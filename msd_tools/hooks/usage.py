@@ -9,6 +9,7 @@ from pathlib import Path
 
 from msd_tools.engine.context import RunContext
 from msd_tools.errors import Json
+from msd_tools.machine.events.session import TokensSpent
 
 _KINDS = {
     "input": "input_tokens",
@@ -21,12 +22,12 @@ _KINDS = {
 def record(
     context: RunContext, source: str, transcript: Path, ticket: str | None, since: float = 0
 ) -> None:
-    """A later record of one `source` replaces the earlier. The orchestrator has no `ticket`."""
+    """Record what `source` has spent so far. The orchestrator has no `ticket`."""
     requests = _requests(transcript, since)
     tokens = {kind: sum(each.get(key) or 0 for each in requests) for kind, key in _KINDS.items()}
-    if requests and tokens != context.run.usage.get(source, {}).get("tokens"):
-        facts = {"ticket": ticket, "tokens": tokens, "requests": len(requests), "since": since}
-        context.record({"event": "usage", "source": source, **facts})
+    earlier = context.run.usage.get(source)
+    if requests and not (earlier and earlier.tokens == tokens):
+        context.record(TokensSpent(source, ticket, tokens, len(requests), since))
 
 
 def _requests(transcript: Path, since: float) -> list[Json]:

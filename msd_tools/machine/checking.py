@@ -2,128 +2,129 @@
 
 from __future__ import annotations
 
-from msd_tools.errors import Json
-from msd_tools.machine.moves import end
+from msd_tools.machine.check_state import CheckResult
+from msd_tools.machine.effects import IssueCheck, Land, Move
+from msd_tools.machine.enums import Step
+from msd_tools.machine.events.review import Checked
+from msd_tools.machine.events.run import paused
 from msd_tools.machine.state import Run
 from msd_tools.machine.task_run import TaskRun
-from msd_tools.messages import finding
-from msd_tools.policy.paths import covers
+from msd_tools.plans.findings import Finding
+from msd_tools.policy.paths import matches
+from msd_tools.policy.report_types import Cause, GateReport
+from msd_tools.policy.verdict import proven
+from msd_tools.store.roles import CHECK, EXECUTOR
 
 LOST_CHECK_LIMIT = 3
 
 
-def all_commands(run: Run) -> list[str]:
-    return [check["command"] for check in run.checks or []]
+def commands_of(run: Run, task: TaskRun) -> list[str]:
+    """The run's checks that concern the task's files, then the task's own."""
+    files = task.change.files
+    if task.internal and not files:
+        return task.spec.commands
+    commands = []
+    for check in run.checks.chosen or []:
+        if not check.paths or any(matches(path, check.paths) for path in files):
+            commands.append(check.command)
+    return list(dict.fromkeys([*commands, *task.spec.commands]))
 
 
-def commands_of(run: Run, work: TaskRun) -> list[str]:
-    if work.chore and not work.files:
-        return work.task.commands
-    shared = [
-        check["command"]
-        for check in run.checks or []
-        if not check["paths"]
-        or any(covers(pattern, path) for pattern in check["paths"] for path in work.files)
-    ]
-    return list(dict.fromkeys([*shared, *work.task.commands]))
-
-
-def first_unrun(run: Run, commands: list[str]) -> str | None:
-    return next((command for command in commands if command not in run.results), None)
-
-
-def start(run: Run, purpose: str, command: str) -> Json | None:
-    """One check at a time, and never over a tree that an executor is still writing."""
-    if run.open_for("executor", "check"):
+def start(run: Run, purpose: str, command: str) -> Move | None:
+    """Start a check, unless another is running or an executor is still writing."""
+    if run.open_for(EXECUTOR, CHECK):
         return None
-    if run.lost_checks >= LOST_CHECK_LIMIT:
-        return end("paused", "lost_check", command=command)
-    return {"do": "issue", "task": purpose, "role": "check", "command": command}
+    if run.checks.lost >= LOST_CHECK_LIMIT:
+        return paused("lost_check", command=command)
+    return IssueCheck(purpose, command)
 
 
-def holds_back_writers(run: Run) -> bool:
-    """Without this, a stream of executors could keep a check waiting for ever."""
-    return bool(run.open_for("check")) or any(
-        work.step in ("inspect", "check") and (run.checks or work.task.commands)
-        for work in run.tasks.values()
+def holds_back_executors(run: Run) -> bool:
+    """Whether a check is running or due. A stream of executors would keep it waiting for ever."""
+    return bool(run.open_for(CHECK)) or any(
+        task.step in (Step.INSPECT, Step.CHECK) and (run.checks.chosen or task.spec.commands)
+        for task in run.tasks.values()
     )
 
 
-def next_step(run: Run, work: TaskRun) -> Json | None:
+def next_step(run: Run, task: TaskRun) -> Move | None:
+    """Run the task's next check, or sum up its checks."""
     results, proofs = [], []
-    excuses: set[str] = set()
+    causes: set[Cause] = set()
     suspects: set[str] = set()
-    for command in commands_of(run, work):
-        if command not in run.results:
-            return start(run, work.id, command)
-        result = run.results[command]
+    for command in commands_of(run, task):
+        if command not in run.checks.results:
+            return start(run, task.id, command)
+        result = run.checks.results[command]
         results.append(result)
-        if result["green"]:
+        if result.green:
             continue
-        others = _suspects(run, work, command)
-        possible = {run.known_red.get(command), "sibling" if others else None}
-        possible.add("test_first" if work.task.test_first else None)
-        possible.add("command" if _called_faulty(run, work, command) else None)
-        if not any(possible):
+        others = _suspects(run, task, command)
+        possible = _possible_causes(run, task, command, others)
+        if not possible:
             proofs = [red_finding(result)]
             break
-        excuses.update(cause for cause in possible if cause)
+        causes.update(possible)
         suspects.update(others)
-    facts = {"results": results, "excuses": sorted(excuses), "suspects": sorted(suspects)}
-    return {"event": "checked", "task": work.id, "proofs": proofs, **facts}
+    return Checked(task.id, results, proofs, sorted(causes), sorted(suspects))
 
 
-def _called_faulty(run: Run, work: TaskRun, command: str) -> bool:
-    """A plan's own command was written before the code, and nobody may ever have run it."""
-    is_own = not work.chore and command not in all_commands(run)
-    return is_own and bool(work.report.get("faulty_checks"))
+def _possible_causes(run: Run, task: TaskRun, command: str, suspects: list[str]) -> list[Cause]:
+    """Why this command may be red through no fault of the task's."""
+    causes: list[Cause] = []
+    if command in run.checks.known_red:
+        causes.append(run.checks.known_red[command])
+    if suspects:
+        causes.append("sibling")
+    if task.spec.test_first:
+        causes.append("test_first")
+    # A plan's own command was written before the code, and nobody may ever have run it.
+    is_plans_own = not task.internal and command not in run.checks.commands
+    if is_plans_own and task.build.report and task.build.report.faulty_checks:
+        causes.append("command")
+    return causes
 
 
-def red_finding(result: Json) -> Json:
-    facts = {key: result.get(key, "") for key in ("command", "code", "log", "tail")}
-    return finding("timed_out" if result.get("timed_out") else "red", **facts)
+def red_finding(result: CheckResult) -> Finding:
+    name = "timed_out" if result.timed_out else "red"
+    return proven(name, command=result.command, code=result.code, log=result.log, tail=result.tail)
 
 
-def _suspects(run: Run, work: TaskRun, command: str) -> list[str]:
+def _suspects(run: Run, task: TaskRun, command: str) -> list[str]:
     """Other unfinished changes in the tree that this check has not been green with."""
-    return [
-        other.id
-        for other in run.tasks.values()
-        if other is not work
-        and other.step not in ("done", "aside")
-        and (other.files or other.spells)
-        and not _cleared(other, command)
-    ]
+    suspects = []
+    for other in run.tasks.values():
+        if other is task or other.step in (Step.DONE, Step.ASIDE):
+            continue
+        was_green = any(each.command == command and each.green for each in other.checks.results)
+        if other.change.spans or (other.change.files and not was_green):
+            suspects.append(other.id)
+    return suspects
 
 
-def _cleared(work: TaskRun, command: str) -> bool:
-    return not work.spells and any(r["command"] == command and r["green"] for r in work.checks)
-
-
-def unexplained_red(work: TaskRun, report: Json) -> list[Json]:
-    """A red check passes QA only if each failure is put down to a cause that is possible."""
-    causes = {failure["cause"] for failure in report.get("failures", [])}
-    if not work.excuses or (causes and causes <= set(work.excuses)):
+def unexplained_red(task: TaskRun, report: GateReport) -> list[Finding]:
+    """Findings for the red checks, unless QA put each failure down to a possible cause."""
+    possible = set(task.checks.possible_causes)
+    causes = {failure.cause for failure in report.failures}
+    if not possible or (causes and causes <= possible):
         return []
-    return [red_finding(result) for result in work.checks if not result["green"]]
+    return [red_finding(result) for result in task.checks.red]
 
 
-def settle_blame(run: Run, work: TaskRun) -> Json | None:
-    """QA put a red check down to a sibling. That holds once a sibling owns it or it is green."""
-    suspects = [run.tasks[task] for task in work.suspects if task in run.tasks]
-    if any(other.owns_red or other.step == "blocked" for other in suspects):
-        return {"do": "land", "task": work.id}
-    if any(other.step != "passed" for other in run.in_flight if other in suspects):
+def settle_blame(run: Run, task: TaskRun) -> Move | None:
+    """Land a task whose red check QA blamed on a sibling, once one owns it or it is green."""
+    suspects = [run.tasks[other] for other in task.checks.suspects if other in run.tasks]
+    if any(other.checks.owns_red or other.step is Step.BLOCKED for other in suspects):
+        return Land(task.id)
+    if any(other.step.in_flight and other.step is not Step.PASSED for other in suspects):
         return None
-    red = [result for result in work.checks if not result["green"]]
-    if not any(other.blames_sibling for other in suspects):
+    commands = [result.command for result in task.checks.red]
+    if not any(other.checks.blames_sibling for other in suspects):
         # They have answered for their own failures, and one that was red before stays red.
-        red = [result for result in red if result["command"] not in run.known_red]
-    if command := first_unrun(run, [result["command"] for result in red]):
-        return start(run, work.id, command)
-    still_red = [run.results[r["command"]] for r in red if not run.results[r["command"]]["green"]]
-    if not still_red:
-        return {"do": "land", "task": work.id}
-    proofs = [red_finding(result) for result in still_red]
-    facts = {"results": still_red, "excuses": [], "suspects": []}
-    return {"event": "checked", "task": work.id, "proofs": proofs, **facts}
+        commands = [command for command in commands if command not in run.checks.known_red]
+    if command := run.checks.first_unrun(commands):
+        return start(run, task.id, command)
+    results = [run.checks.results[command] for command in commands]
+    if still_red := [result for result in results if not result.green]:
+        return Checked(task.id, still_red, [red_finding(result) for result in still_red])
+    return Land(task.id)

@@ -2,195 +2,146 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
-from msd_tools.errors import Json
-from msd_tools.machine import checking
-from msd_tools.machine.answers import DEFAULT_EXECUTOR
-from msd_tools.machine.moves import ask, end
-from msd_tools.machine.state import Run
+from msd_tools.machine import checking, topics
+from msd_tools.machine.dispatch import dispatch, over_fault_limit
+from msd_tools.machine.effects import Absorb, Ask, Conclude, Inspect, Land, Move, Survey
+from msd_tools.machine.enums import Step
+from msd_tools.machine.events.build import BuildResumed, Recovering, Restarting
+from msd_tools.machine.events.review import Passed, Rejected
+from msd_tools.machine.state import Option, Run
 from msd_tools.machine.task_run import PHASE, TaskRun
-from msd_tools.messages import listing, one_line, place
+from msd_tools.messages import listing, one_line
 from msd_tools.plans.graph import natural_key
-from msd_tools.policy.models import Choice, choose_model
-from msd_tools.policy.profiles import phase_model
-from msd_tools.store.config import SEVERITIES
-
-# Mishaps cost no attempt, so each has a bound of its own.
-STRIKE_LIMITS = {"lost": 3, "malformed": 3, "drift": 2, "question": 6}
+from msd_tools.policy.report_types import ExecutorReport
+from msd_tools.policy.verdict import mildness
+from msd_tools.store.roles import CHECK, EXECUTOR, QA
 
 
-def next_step(run: Run, work: TaskRun) -> Json | None:
-    step = _STEPS.get(work.step)
-    return step(run, work) if step else None
+def next_step(run: Run, task: TaskRun) -> Move | None:
+    match task.step:
+        case Step.WAITING | Step.DONE:
+            return None
+        case Step.BUILD:
+            return _build(run, task)
+        case Step.INTERRUPTED:
+            return _recover(task)
+        case Step.INSPECT:
+            return None if task.change.spans else Inspect(task.id)
+        case Step.CHECK:
+            return checking.next_step(run, task)
+        case Step.GATES:
+            return _judge(run, task)
+        case Step.PASSED:
+            return _land(run, task)
+        case Step.BLOCKED | Step.ASIDE:
+            return _ask_about_block(run, task)
 
 
-def _build(run: Run, work: TaskRun) -> Json | None:
-    if run.open_of(work.id):
+def _build(run: Run, task: TaskRun) -> Move | None:
+    if run.open_of(task.id):
         return None
-    if work.report.get("status") == "needs_input":
-        return _over_limit(work) or _put_question(work)
-    if run.open_for("check") or _suite_in_use(run):
+    report = task.build.report
+    if report and report.status == "needs_input":
+        return over_fault_limit(task) or _pass_on_question(task, report)
+    if run.open_for(CHECK) or _suite_in_use(run):
         return None
     # Half an attempt is finished first, so that the waiting check does not judge it.
-    if checking.holds_back_writers(run) and not work.midway:
+    if checking.holds_back_executors(run) and not task.build.midway:
         return None
-    return _dispatch(run, work, "executor")
+    return dispatch(run, task, EXECUTOR)
 
 
-def _put_question(work: TaskRun) -> Json:
-    report = work.report
-    question = report.get("question") or report.get("summary", "")
-    if report.get("checkpoint") in ("human-verify", "human-action"):
-        needs_person = any(each["gate"] == "blocking-human" for each in work.task.checkpoints)
-        kind = report["checkpoint"].replace("-", "_")
-        return ask(kind, work.id, question=question, needs_person=needs_person)
-    options = [
-        {"id": f"o{n}", "label": label} for n, label in enumerate(report.get("options", [])[:2], 1)
-    ]
-    return ask("executor_question", work.id, options, question=question)
+def _pass_on_question(task: TaskRun, report: ExecutorReport) -> Ask:
+    question = report.question or report.summary
+    needs_person = any(each["gate"] == "blocking-human" for each in task.spec.checkpoints)
+    if report.checkpoint == "human-verify":
+        return Ask(topics.HumanVerify(question, needs_person), task.id)
+    if report.checkpoint == "human-action":
+        return Ask(topics.HumanAction(question, needs_person), task.id)
+    options = [Option(f"o{number}", label) for number, label in enumerate(report.options[:2], 1)]
+    return Ask(topics.ExecutorAsks(question), task.id, options)
 
 
-def _interrupted(run: Run, work: TaskRun) -> Json | None:
-    recovery = work.recovery
+def _recover(task: TaskRun) -> Move:
+    """The next question or action for a task whose executor was interrupted."""
+    recovery = task.build.recovery
     if not recovery:
-        return {"do": "survey", "task": work.id}
-    if recovery.get("unknown"):
-        return ask("whose_files", work.id, files=listing(recovery["unknown"], 30))
-    if work.spells:
-        return {"do": "absorb", "task": work.id}
-    if recovery["choice"] != "restart":
-        return {
-            "event": "resumed" if recovery["choice"] == "fix" else "recovering",
-            "task": work.id,
-        }
-    created = [path for path, change in work.files.items() if change == "A"]
-    if created and "delete" not in recovery:
-        return ask("delete_files", work.id, files=listing(created, 30))
-    return {"event": "restarting", "task": work.id}
+        return Survey(task.id)
+    if recovery.unknown:
+        return Ask(topics.WhoseFiles(listing(recovery.unknown, 30)), task.id)
+    if task.change.spans:
+        return Absorb(task.id)
+    if recovery.choice == "fix":
+        return BuildResumed(task.id)
+    if recovery.choice != "restart":
+        return Recovering(task.id)
+    created = [path for path, letter in task.change.files.items() if letter == "A"]
+    if created and recovery.deletes_new_files is None:
+        return Ask(topics.DeleteFiles(listing(created, 30)), task.id)
+    return Restarting(task.id)
 
 
-def _inspect(run: Run, work: TaskRun) -> Json | None:
-    return None if work.spells else {"do": "inspect", "task": work.id}
-
-
-def _gates(run: Run, work: TaskRun) -> Json | None:
-    for role, verdict in work.withheld.items():
-        return ask("drift", work.id, role=role, files=listing(verdict["drift"]))
-    out = {ticket.role for ticket in run.open_of(work.id)}
-    if work.id == PHASE and work.verdicts:
-        return {"do": "conclude"}
-    if any(verdict["blocking"] for verdict in work.verdicts.values()):
-        return None if out else _reject(run, work)
-    missing = [role for role in work.gates if role not in work.verdicts]
+def _judge(run: Run, task: TaskRun) -> Move | None:
+    """Send the task to its next gate, or act on the verdicts."""
+    review = task.review
+    for role, drift in review.withheld.items():
+        return Ask(topics.ChangedUnderGate(role, listing(drift.paths)), task.id)
+    if task.id == PHASE and review.verdicts:
+        return Conclude()
+    at_work = {ticket.role for ticket in run.open_of(task.id)}
+    if any(verdict.blocking for verdict in review.verdicts.values()):
+        return None if at_work else _reject(run, task)
+    missing = [role for role in review.gates if role not in review.verdicts]
     if not missing:
-        return {"event": "passed", "task": work.id}
+        return Passed(task.id)
     for role in missing if run.eager else missing[:1]:
-        if role not in out and not (role == "qa" and _must_wait_for_suite(run, work)):
-            return _dispatch(run, work, role)
+        if role not in at_work and not (role == QA and _must_wait_for_suite(run, task)):
+            return dispatch(run, task, role)
     return None
 
 
-def _reject(run: Run, work: TaskRun) -> Json:
-    findings = [found for verdict in work.verdicts.values() for found in verdict["blocking"]]
-    return {
-        "event": "rejected",
-        "task": work.id,
-        "attempt": work.attempt,
-        "by": [role for role, verdict in work.verdicts.items() if verdict["blocking"]],
-        "findings": findings,
-        "severity": min((found["severity"] for found in findings), key=SEVERITIES.index),
-        "blocks": work.attempt >= run.attempts_allowed(work),
-    }
-
-
-def _runs_suite(run: Run, work: TaskRun) -> bool:
-    """With no test command QA runs the tests itself, and these may share a database or a port."""
-    return not run.checks and (work.task.has_integration_tests or work.task.has_e2e_tests)
-
-
-def _suite_in_use(run: Run) -> bool:
-    return any(_runs_suite(run, run.tasks[ticket.task]) for ticket in run.open_for("qa"))
-
-
-def _must_wait_for_suite(run: Run, work: TaskRun) -> bool:
-    return _runs_suite(run, work) and (_suite_in_use(run) or bool(run.open_for("executor")))
-
-
-def _passed(run: Run, work: TaskRun) -> Json | None:
-    if work.blames_sibling:
-        return checking.settle_blame(run, work)
-    # A batch is staged in id order, but never waits for a sibling in trouble.
-    troubled = {question.task for question in run.questions.values()}
-    for other in [] if run.eager else run.in_flight:
-        on_course = not other.rejections and not other.excuses and other.id not in troubled
-        if on_course and other.step == "gates" and natural_key(other.id) < natural_key(work.id):
-            return None
-    return {"do": "land", "task": work.id}
-
-
-def _blocked(run: Run, work: TaskRun) -> Json | None:
-    # A change that comes back may share files with any other, so it waits for a quiet tree.
-    if work.held or (work.step == "aside" and (run.in_flight or run.questions)):
-        return None
-    problems = (f"{place(found)} {one_line(found['problem'], 140)}" for found in work.to_fix[:3])
-    return ask("blocked", work.id, attempts=work.rejections, findings="; ".join(problems) or "-")
-
-
-def _over_limit(work: TaskRun) -> Json | None:
-    for kind, count in work.strikes.items():
-        allowance = len(work.task.checkpoints) * 3 if kind == "question" else 0
-        if count >= STRIKE_LIMITS[kind] + allowance:
-            return end("paused", kind, task=work.id, count=count)
-    return None
-
-
-def _dispatch(run: Run, work: TaskRun, role: str) -> Json:
-    if run.max_tokens and run.tokens >= run.max_tokens:
-        return end("paused", "max_tokens", spent=run.tokens, limit=run.max_tokens)
-    if move := _over_limit(work):
-        return move
-    choice = model_for(run, work, role)
-    return {
-        "do": "issue",
-        "task": work.id,
-        "role": role,
-        "attempt": work.attempt,
-        "agent": _agent_for(run, role),
-        "model": choice.model,
-        "effort": choice.effort,
-        "reason": choice.reason,
-    }
-
-
-def _agent_for(run: Run, role: str) -> str | None:
-    if role == "executor":
-        return None if run.executor == DEFAULT_EXECUTOR else run.executor
-    return run.config.gate_agents.get(role, "msd:msd-verifier")
-
-
-def model_for(run: Run, work: TaskRun, role: str) -> Choice:
-    if run.is_phase and role in ("executor", "verifier"):
-        return phase_model(f"msd-{role}", run.settings, run.config, work.attempt)
-    return choose_model(
-        role,
-        work.task,
-        run.config,
-        rejections=work.rejections,
-        last_severity=work.last_severity,
-        touched=list(work.files),
-        security_flags=work.last_verdicts.get("qa", {}).get("security_flags", []),
-        repeat_review="tech_review" in work.unconfirmed,
+def _reject(run: Run, task: TaskRun) -> Rejected:
+    verdicts = [verdict for verdict in task.review.verdicts.values() if verdict.blocking]
+    findings = [finding for verdict in verdicts for finding in verdict.blocking]
+    return Rejected(
+        task.id,
+        task.attempt,
+        by=[verdict.role for verdict in verdicts],
+        findings=findings,
+        severity=min(findings, key=mildness).severity,
+        blocks=task.attempt >= run.attempts_allowed(task),
     )
 
 
-_STEPS: dict[str, Callable[[Run, TaskRun], Json | None]] = {
-    "build": _build,
-    "interrupted": _interrupted,
-    "inspect": _inspect,
-    "check": checking.next_step,
-    "gates": _gates,
-    "passed": _passed,
-    "blocked": _blocked,
-    "aside": _blocked,
-}
+def _qa_runs_suite(run: Run, task: TaskRun) -> bool:
+    """Whether QA, with no test command, runs tests that may share a database or a port."""
+    return not run.checks.chosen and (task.spec.has_integration_tests or task.spec.has_e2e_tests)
+
+
+def _suite_in_use(run: Run) -> bool:
+    return any(_qa_runs_suite(run, run.tasks[ticket.task]) for ticket in run.open_for(QA))
+
+
+def _must_wait_for_suite(run: Run, task: TaskRun) -> bool:
+    return _qa_runs_suite(run, task) and (_suite_in_use(run) or bool(run.open_for(EXECUTOR)))
+
+
+def _land(run: Run, task: TaskRun) -> Move | None:
+    if task.checks.blames_sibling:
+        return checking.settle_blame(run, task)
+    # A batch is staged in id order, but never waits for a sibling in trouble.
+    asking = {question.task for question in run.questions.values()}
+    for other in [] if run.eager else run.in_flight:
+        in_trouble = other.rejections or other.checks.possible_causes or other.id in asking
+        is_earlier = natural_key(other.id) < natural_key(task.id)
+        if other.step is Step.GATES and is_earlier and not in_trouble:
+            return None
+    return Land(task.id)
+
+
+def _ask_about_block(run: Run, task: TaskRun) -> Ask | None:
+    # A change that comes back may share files with any other, so it waits for a quiet tree.
+    if task.block_settled or (task.step is Step.ASIDE and (run.in_flight or run.questions)):
+        return None
+    problems = [f"{each.place} {one_line(each.problem, 140)}" for each in task.review.to_fix[:3]]
+    return Ask(topics.TaskBlocked(task.rejections, "; ".join(problems) or "-"), task.id)

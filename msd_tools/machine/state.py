@@ -1,151 +1,153 @@
-"""What a run knows. `events.apply` is the only code that changes it."""
+"""What a run knows. Only events change it."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-from msd_tools.errors import Json
-from msd_tools.machine.task_run import IN_FLIGHT, TaskRun
+from msgspec import Struct
+
+from msd_tools.machine.check_state import CheckState
+from msd_tools.machine.enums import RunState, Step, Verification
+from msd_tools.machine.task_run import TaskRun
+from msd_tools.machine.ticket import Ticket
+from msd_tools.messages import shell_word
+from msd_tools.plans.mode import RunMode
 from msd_tools.store.config import Config
+from msd_tools.store.roles import CHECK
 
-PRE_COMMIT = "git hook run pre-commit"
-"""The check that follows each wave of a phase."""
+if TYPE_CHECKING:
+    from msd_tools.machine.events.base import Event
+    from msd_tools.machine.events.session import TokensSpent
+    from msd_tools.machine.topics import AnyTopic
 
 
-@dataclass
-class Ticket:
-    """Leave for one agent or one check to run, once."""
-
+class Option(Struct, frozen=True):
     id: str
-    task: str
-    role: str
-    """executor, qa, tech_review, verifier or check."""
-    attempt: int = 1
-    agent: str | None = None
-    model: str | None = None
-    effort: str | None = None
-    command: str = ""
-    before: str = ""
-    """The working tree when it started."""
-    after: str = ""
-    """And when an executor ended."""
-    claimed_at: float | None = None
-    closed_at: float | None = None
-    outcome: str = ""
-    """Empty while open, then `filed` or why it was voided."""
-    tool_use: str | None = None
-    agent_id: str | None = None
-    background: bool = False
-    delivered: bool = False
-    """The client has told the orchestrator that this background agent ended."""
-    used_shell: bool = False
-    rivals: set[str] = field(default_factory=set)
-    """Executors' tickets that were open at the same time."""
-    disturbed: set[str] = field(default_factory=set)
-    """Paths that MSD or a check changed while it was open."""
-
-    @property
-    def claimed(self) -> bool:
-        return self.claimed_at is not None
+    label: str
+    recommended: bool = False
 
 
 @dataclass
 class Question:
     id: str
-    kind: str
+    topic: AnyTopic
     task: str
+    """Empty for a question about the whole run."""
     text: str
-    options: list[Json]
-    facts: Json
+    options: list[Option]
     heard: bool = False
     """The user has said something since it was asked."""
 
 
 @dataclass
-class Run:
-    plan: str = ""
-    format: str = "sdd"
-    project: str = ""
-    books: list[str] = field(default_factory=list)
-    config: Config = field(default_factory=Config)
-    state: str = "running"
-    reason: str = ""
-    tasks: dict[str, TaskRun] = field(default_factory=dict)
-    tickets: dict[str, Ticket] = field(default_factory=dict)
-    open: dict[str, Ticket] = field(default_factory=dict)
-    questions: dict[str, Question] = field(default_factory=dict)
-    answered: dict[str, str] = field(default_factory=dict)
-    asked_count: int = 0
+class Session:
+    """The Claude Code session that drives the run."""
 
-    session: str | None = None
+    id: str | None = None
     client: int | None = None
     """The client's process, known only where hooks are on."""
     attended: bool = True
     yes: bool = False
-    yolo: bool = False
+    max_tokens: int | None = None
     user_has_floor: bool = False
+    """The user has broken in, and the orchestrator has started nothing since."""
     sent_back: int = 0
     """How often the orchestrator has tried to stop since it last did something."""
-    branch: str | None = None
-    commit: str | None = None
-    max_tokens: int | None = None
-    usage: dict[str, Json] = field(default_factory=dict)
 
-    executor: str | None = None
-    executors: list[str] = field(default_factory=list)
-    gated: bool = True
-    verifies: bool = True
-    settings: Json = field(default_factory=dict)
-    """A phase's config.json."""
-    set_up: set[str] = field(default_factory=set)
 
-    checks: list[Json] | None = None
-    checks_from: str = ""
-    """flag, config, user or project."""
-    check_choices: list[list[str]] = field(default_factory=list)
-    results: dict[str, Json] = field(default_factory=dict)
-    """By command, for the tree as it is now."""
-    checked_tree: str = ""
-    seconds: dict[str, float] = field(default_factory=dict)
-    lost_checks: int = 0
-    baseline_due: bool = True
-    known_red: dict[str, str] = field(default_factory=dict)
-    """Commands that were red before the present tasks: `baseline` or `test_first`."""
-    baseline_logs: list[str] = field(default_factory=list)
-    accepted_red: set[str] = field(default_factory=set)
-    litter: set[str] = field(default_factory=set)
-    rewritten: set[str] = field(default_factory=set)
-    """Tracked files of no task that changed under a check."""
-    tree_confirmed: bool = False
-
-    wave: list[str] = field(default_factory=list)
-    waves: int = 0
+@dataclass
+class Waves:
+    latest: list[str] = field(default_factory=list)
+    count: int = 0
     unhooked_since: str | None = None
+    """The commit after which the pre-commit hook has not run."""
+
+
+@dataclass
+class SignOff:
+    """The verdict on the whole plan, and what is left for a person to check."""
+
+    status: Verification | None = None
     deferred: list[str] = field(default_factory=list)
-    verification: str | None = None
     human_checks: list[str] = field(default_factory=list)
 
-    agent_was_out: bool = False
-    unbooked: list[Json] = field(default_factory=list)
+
+@dataclass
+class PlanFiles:
+    """The user's own files that record the plan, and how far they lag behind the journal."""
+
+    paths: list[str] = field(default_factory=list)
+    """Files, and folders ending in `/`."""
+    unwritten: list[Event] = field(default_factory=list)
     log_size: int = 0
+    agent_was_out: bool = False
+    """An agent has been at work since they were last written."""
+
+    def __contains__(self, path: str) -> bool:
+        return any(path == own or (own[-1:] == "/" and path.startswith(own)) for own in self.paths)
+
+
+@dataclass
+class Run:
+    plan: str = ""
+    format: str = ""
+    """Only for showing. What a format changes is in `mode`."""
+    project: str = ""
+    mode: RunMode = field(default_factory=RunMode)
+    config: Config = field(default_factory=Config)
+    state: RunState = RunState.RUNNING
+    reason: str = ""
+    branch: str | None = None
+    commit: str | None = None
+    executor: str | None = None
+    executor_choices: list[str] = field(default_factory=list)
+
+    tasks: dict[str, TaskRun] = field(default_factory=dict)
+    undone: dict[str, TaskRun] = field(default_factory=dict)
+    """Each undone task as it was before, for a redo."""
+    tickets: dict[str, Ticket] = field(default_factory=dict)
+    open: dict[str, Ticket] = field(default_factory=dict)
+    questions: dict[str, Question] = field(default_factory=dict)
+    answers: dict[str, str] = field(default_factory=dict)
+    asked_count: int = 0
+    settled: set[str] = field(default_factory=set)
+    """Matters that are asked about only once, such as a task's setup."""
+
+    session: Session = field(default_factory=Session)
+    checks: CheckState = field(default_factory=CheckState)
+    waves: Waves = field(default_factory=Waves)
+    sign_off: SignOff = field(default_factory=SignOff)
+    plan_files: PlanFiles = field(default_factory=PlanFiles)
+    usage: dict[str, TokensSpent] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
-    events: list[Json] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+
+    def apply(self, event: Event) -> None:
+        event.apply(self)
+        self.events.append(event)
+        if event.shows_in_plan:
+            self.plan_files.unwritten.append(event)
 
     @property
-    def is_phase(self) -> bool:
-        return self.format == "planning"
+    def running(self) -> bool:
+        return self.state is RunState.RUNNING
 
     @property
     def eager(self) -> bool:
         return self.config.schedule == "eager"
 
     @property
+    def in_waves(self) -> bool:
+        return self.mode.strict_waves or not self.eager
+
+    @property
     def planned(self) -> list[TaskRun]:
-        return [work for work in self.tasks.values() if not work.chore]
+        return [task for task in self.tasks.values() if not task.internal]
 
     @property
     def left(self) -> list[TaskRun]:
-        return [work for work in self.planned if work.step != "done"]
+        return [task for task in self.planned if task.step is not Step.DONE]
 
     @property
     def done_count(self) -> int:
@@ -153,33 +155,32 @@ class Run:
 
     @property
     def in_flight(self) -> list[TaskRun]:
-        return [work for work in self.tasks.values() if work.step in IN_FLIGHT]
+        return [task for task in self.tasks.values() if task.step.in_flight]
 
     @property
     def tokens(self) -> int:
-        return sum(sum(record["tokens"].values()) for record in self.usage.values())
+        return sum(sum(record.tokens.values()) for record in self.usage.values())
+
+    @property
+    def resume_command(self) -> str:
+        return f"/msd:{self.mode.skill} {shell_word(self.plan)}"
 
     def open_for(self, *roles: str) -> list[Ticket]:
         return [ticket for ticket in self.open.values() if ticket.role in roles]
 
     def open_of(self, task: str) -> list[Ticket]:
-        """The agents' tickets of one task; a check serves every task that waits for it."""
-        return [t for t in self.open.values() if t.task == task and t.role != "check"]
+        """The agents' open tickets of one task. A check serves every task that waits for it."""
+        return [t for t in self.open.values() if t.task == task and t.role != CHECK]
 
-    def attempts_allowed(self, work: TaskRun) -> int:
-        return self.config.max_attempts + work.granted
-
-    def is_book(self, path: str) -> bool:
-        return any(
-            path == book or (book.endswith("/") and path.startswith(book)) for book in self.books
-        )
+    def attempts_allowed(self, task: TaskRun) -> int:
+        return self.config.max_attempts + task.extra_attempts
 
     def held_back_by(self, roots: list[str]) -> dict[str, str]:
         """Every descendant of `roots`, with the root that holds it back."""
         children: dict[str, list[str]] = {}
-        for work in self.tasks.values():
-            for parent in work.task.waits_for:
-                children.setdefault(parent, []).append(work.id)
+        for task in self.tasks.values():
+            for parent in task.spec.waits_for:
+                children.setdefault(parent, []).append(task.id)
         held: dict[str, str] = {}
         pending = [(root, root) for root in reversed(roots)]
         while pending:

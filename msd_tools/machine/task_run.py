@@ -1,26 +1,26 @@
-"""What a run knows of one task."""
+"""What a run knows of one task: its change, how it was built and how it was judged."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import NamedTuple
 
-from msd_tools.errors import Json
+from msd_tools.machine.check_state import CheckResult
+from msd_tools.machine.enums import Fault, RevertKind, Step
+from msd_tools.plans.findings import Finding
 from msd_tools.plans.model import Task
+from msd_tools.policy.report_types import Cause, ExecutorReport
+from msd_tools.policy.verdict import Verdict
+from msd_tools.store.config import Severity
 
-Step = Literal[
-    "waiting", "build", "interrupted", "inspect", "check", "gates", "passed",
-    "done", "blocked", "aside",
-]  # fmt: skip
-IN_FLIGHT = frozenset({"build", "interrupted", "inspect", "check", "gates", "passed"})
 PHASE = "phase"
-"""The chore that holds the verifier's ticket."""
+"""The id of the internal task that holds the verifier's ticket."""
 WAITS = "waits"
-"""The status of a task that the books call blocked only because a dependency is."""
+"""The status of a task that the plan calls blocked only because a dependency is."""
 
 
-def status_in_books(task: Task) -> str:
-    return WAITS if task.blocked_by_dependency else task.status
+def status_in_plan(spec: Task) -> str:
+    return WAITS if spec.blocked_by_dependency else spec.status
 
 
 @dataclass
@@ -29,83 +29,153 @@ class EditSpan:
 
     before: str
     after: str
-    rivals: set[str] = field(default_factory=set)
+    concurrent: set[str] = field(default_factory=set)
+    """Other executors' tickets that were open meanwhile."""
     watched: bool = True
     """False after an interruption, when the user may have worked in the tree too."""
     ended: float = 0
 
 
-@dataclass(eq=False)
-class TaskRun:
-    task: Task
-    """As declared, with a digest in place of its text."""
-    step: Step = "waiting"
-    chore: bool = False
-    """Work that the run adds to the plan's: a wave's hook, or the phase's verification."""
-    booked: str = "pending"
-    """The status last written to the books. Any other found there is somebody's edit."""
-    held: bool = False
-    """The user has had their say on this block."""
-    errand: str = ""
-    """A change to the tree that an answer ordered and that is still to be made."""
-    errand_facts: Json = field(default_factory=dict)
-
+@dataclass
+class Change:
     base: str = ""
     head: str = ""
     """Snapshots whose difference is this task's change and nothing else."""
+    files: dict[str, str] = field(default_factory=dict)
+    """Each path in that difference, as A, M or D."""
     rejected_head: str = ""
     committed: str = ""
+    """`base` plus what the executor has committed."""
     started_on: str | None = None
-    submodules: Json = field(default_factory=dict)
-    files: dict[str, str] = field(default_factory=dict)
+    submodules: dict[str, str] = field(default_factory=dict)
+    """The uncommitted work in each nested repository when the task began, as a digest."""
     shared: set[str] = field(default_factory=set)
+    """Paths that a task which ran at the same time may also have written."""
     written: set[str] = field(default_factory=set)
     """Paths that a hook saw it write, or that it reported."""
-    spells: list[EditSpan] = field(default_factory=list)
+    spans: list[EditSpan] = field(default_factory=list)
+    conflicts: list[str] = field(default_factory=list)
+    """Paths in which the user's edits keep the approved change from being staged."""
+
+
+@dataclass
+class Recovery:
+    """The user's answers on what to do with an interrupted attempt."""
+
+    choice: str
+    unknown: list[str]
+    """Changed files whose owner the user has yet to name."""
+    deletes_new_files: bool | None = None
+
+
+class Guidance(NamedTuple):
+    question: str
+    answer: str
+    checkpoint: str | None = None
+
+
+@dataclass
+class Build:
+    report: ExecutorReport | None = None
+    model: str | None = None
+    guidance: list[Guidance] = field(default_factory=list)
     midway: bool = False
     """An executor began this attempt and has not finished it."""
-    recovery: Json = field(default_factory=dict)
-    """The user's answers on what to do with an interrupted attempt."""
+    recovery: Recovery | None = None
     recovered: bool = False
+    """What an interrupted executor left is on its way to the gates."""
     may_be_empty: bool = False
-    report: Json = field(default_factory=dict)
-    model: str | None = None
 
-    rejections: int = 0
-    granted: int = 0
-    last_severity: str | None = None
-    to_fix: list[Json] = field(default_factory=list)
-    unconfirmed: dict[str, list[Json]] = field(default_factory=dict)
-    """Each gate's blocking findings, until that gate looks again."""
-    debt: list[Json] = field(default_factory=list)
-    guidance: list[Json] = field(default_factory=list)
-    strikes: dict[str, int] = field(default_factory=dict)
+    @property
+    def summary(self) -> str:
+        return self.report.summary if self.report else ""
 
+
+class Drift(NamedTuple):
+    """A verdict given while files changed, held until the user says who changed them."""
+
+    verdict: Verdict
+    before: str
+    after: str
+    paths: list[str]
+
+
+@dataclass
+class Review:
     gates: list[str] = field(default_factory=list)
-    leads: list[str] = field(default_factory=list)
-    unjustified: list[Json] = field(default_factory=list)
+    verdicts: dict[str, Verdict] = field(default_factory=dict)
+    """By gate, on the present content."""
+    last_verdicts: dict[str, Verdict] = field(default_factory=dict)
+    withheld: dict[str, Drift] = field(default_factory=dict)
+
+    to_fix: list[Finding] = field(default_factory=list)
+    last_severity: Severity | None = None
+    unconfirmed: dict[str, list[Finding]] = field(default_factory=dict)
+    """Each gate's blocking findings, until that gate looks again."""
+    debt: list[Finding] = field(default_factory=list)
+
+    suspicions: list[str] = field(default_factory=list)
+    """What MSD noticed in this attempt but cannot prove, for QA to settle."""
+    lasting_suspicions: list[str] = field(default_factory=list)
+    unjustified: list[Finding] = field(default_factory=list)
     """Weakened tests that will reject a retry, of which its executor is therefore told."""
-    doubts: list[str] = field(default_factory=list)
-    """Leads that outlast an attempt."""
-    checks: list[Json] = field(default_factory=list)
-    excuses: list[str] = field(default_factory=list)
-    """Whose fault a red check may be, other than this task's."""
+
+
+@dataclass
+class TaskChecks:
+    results: list[CheckResult] = field(default_factory=list)
+    possible_causes: list[Cause] = field(default_factory=list)
+    """Why a check may be red, other than through this task's fault."""
     suspects: list[str] = field(default_factory=list)
-    verdicts: dict[str, Json] = field(default_factory=dict)
-    """On the present content."""
-    last_verdicts: dict[str, Json] = field(default_factory=dict)
-    withheld: dict[str, Json] = field(default_factory=dict)
-    """Verdicts given while the tree changed, until the user says who changed it."""
+    """Unfinished tasks that may have turned it red."""
     blames_sibling: bool = False
     owns_red: bool = False
+
+    @property
+    def red(self) -> list[CheckResult]:
+        return [result for result in self.results if not result.green]
+
+
+@dataclass(frozen=True)
+class Revert:
+    """An order to take a change out of the tree, or to put it back."""
+
+    kind: RevertKind
+    otherwise: Step
+    """Where the task goes if other edits are in the way."""
+    deletes_new_files: bool = False
+    drift: Drift | None = None
+
+
+@dataclass(eq=False)
+class TaskRun:
+    spec: Task
+    """As the plan declares it, with a digest in place of its text."""
+    step: Step = Step.WAITING
+    internal: bool = False
+    """Work that the run adds to the plan's: a wave's hook, or the phase's verification."""
+    written_status: str = "pending"
+    """The status last written to the plan. Any other found there is somebody's edit."""
+    rejections: int = 0
+    extra_attempts: int = 0
+    fault_counts: dict[Fault, int] = field(default_factory=dict)
+    block_settled: bool = False
+    """The user has had their say on this block."""
     overridden: bool = False
-    conflicts: list[str] = field(default_factory=list)
-    """Why an approved change is not staged."""
+    revert: Revert | None = None
+
+    change: Change = field(default_factory=Change)
+    build: Build = field(default_factory=Build)
+    checks: TaskChecks = field(default_factory=TaskChecks)
+    review: Review = field(default_factory=Review)
 
     @property
     def id(self) -> str:
-        return self.task.id
+        return self.spec.id
 
     @property
     def attempt(self) -> int:
         return self.rejections + 1
+
+    def count_fault(self, fault: Fault) -> None:
+        self.fault_counts[fault] = self.fault_counts.get(fault, 0) + 1

@@ -49,6 +49,21 @@ def from_original(data: Json) -> Json | None:
     return converted | {"original": True, "verdict": word}
 
 
+def qa_summary(
+    word: str, security_flags: list[str], tests_run: str, is_critical: bool, declares_files: bool
+) -> Json:
+    """The six fields that agent-spec hands from Gate 1 to Gate 2."""
+    scopes = {"full": "SUITE_COMPLETA", "partial": "PARCIAL", "none": "NAO_EXECUTADO"}
+    return {
+        "veredito": word,
+        "security_flags": security_flags,
+        "executou_testes": tests_run != "none",
+        "escopo_testes": scopes[tests_run],
+        "tocou_area_critica": is_critical,
+        "escopo_declarado": "task_secao_arquivos" if declares_files else "ausente",
+    }
+
+
 def _from_qa(data: Json) -> Json:
     problems = data.get("problemas")
     groups = problems if isinstance(problems, dict) else {"": problems}

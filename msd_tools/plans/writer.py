@@ -1,4 +1,4 @@
-"""The users' own record of a run. Each format overrides what it has a place for.
+"""Recording a run in the plan's own files. Each format overrides what it has a place for.
 
 Every write is safe to repeat, since a resumed run repeats the last ones.
 """
@@ -9,7 +9,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from msd_tools.errors import Json
+from msd_tools.plans.findings import Finding
+from msd_tools.plans.mode import RunMode
 from msd_tools.plans.model import Plan, Status
+from msd_tools.store.config import Config, Severity
 
 
 @dataclass(frozen=True)
@@ -26,10 +29,10 @@ class Memory:
     rejections: int = 0
     bases: list[str] = field(default_factory=list)
     """Commits that the task may have started from, best first."""
-    last_severity: str | None = None
+    last_severity: Severity | None = None
     summary: str = ""
-    findings: list[Json] = field(default_factory=list)
-    """Open findings, in the gate report's shape plus `gate`: qa, tech_review or checks."""
+    findings: list[Finding] = field(default_factory=list)
+    """Those still open."""
 
 
 @dataclass(frozen=True)
@@ -45,8 +48,8 @@ class Outcome:
     rejections: int
     verdicts: dict[str, str]
     """The latest verdict word of each gate that ran."""
-    debt: list[Json]
-    findings: list[Json]
+    debt: list[Finding]
+    findings: list[Finding]
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,26 @@ class PlanWriter:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
 
-    def write_statuses(self, marks: Mapping[str, StatusUpdate]) -> None:
+    def run_mode(self) -> RunMode:
+        return RunMode()
+
+    def limit(self, config: Config) -> Config:
+        """MSD's settings, within what the format's own settings allow."""
+        return config
+
+    def branch(self) -> str | None:
+        """The branch that the plan is to be built on, if it names one."""
+        return None
+
+    def verification(self) -> str | None:
+        """The recorded verdict on the whole plan."""
+        return None
+
+    def brief_facts(self, role: str, task_id: str) -> Json:
+        """What the format adds to an executor's or the verifier's brief."""
+        return {}
+
+    def write_statuses(self, updates: Mapping[str, StatusUpdate]) -> None:
         """Record these tasks' statuses and change no other byte."""
         raise NotImplementedError
 

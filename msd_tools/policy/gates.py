@@ -8,14 +8,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from msd_tools.errors import Json
+from msd_tools.messages import say
+from msd_tools.plans.findings import Finding
 from msd_tools.plans.model import Task
 from msd_tools.policy.models import risks
-from msd_tools.policy.paths import matches, normalise
+from msd_tools.policy.paths import matches_file, normalise
 from msd_tools.policy.verdict import category_of
 from msd_tools.policy.word_match import has_word
 from msd_tools.store.config import Config
+from msd_tools.store.roles import GATES, QA
 
-BOTH = ("qa", "tech_review")
 _NAMED_ERROR = re.compile(r"\b(?:Erro?[A-Z]\w+|[A-Z]\w+(?:Error|Exception))\b")
 
 
@@ -28,17 +30,17 @@ class GateChoice:
 def choose_gates(task: Task, config: Config, touched: Iterable[str] = ()) -> GateChoice:
     """Declared gates hold. Inferred ones can only grow with what the task really `touched`."""
     if task.gates is not None:
-        return GateChoice(list(task.gates), "declarado no frontmatter")
+        return GateChoice(list(task.gates), say("why.declared_gates"))
     planned = _infer(task, task.paths, config)
-    if len(planned.gates) < len(BOTH) and (changed := list(touched)):
+    if len(planned.gates) < len(GATES) and (changed := list(touched)):
         actual = _infer(task, [*task.paths, *changed], config)
         if len(actual.gates) > len(planned.gates):
-            return GateChoice(actual.gates, f"{actual.reason}; fast path retirado pelo diff")
+            return GateChoice(actual.gates, say("why.grown", reason=actual.reason))
     return planned
 
 
 def qa_must_repeat(
-    blocking_findings: Sequence[Json],
+    blocking_findings: Sequence[Finding],
     task: Task,
     config: Config,
     *,
@@ -50,47 +52,48 @@ def qa_must_repeat(
     style = config.table("gates")["style_categories"]
     categories = sorted({category_of(finding) for finding in blocking_findings})
     others = [category for category in categories if category not in style]
-    gates = {finding.get("gate", "tech_review") for finding in blocking_findings}
+    raised_by = {finding.gate for finding in blocking_findings}
     holds = risks(task, config, touched)
-    causes = (
-        (gates != {"tech_review"}, "a rejeição não veio do Tech Review"),
-        (others, f"categorias que podem mudar o comportamento: {', '.join(others)}"),
-        (holds["critical_path"], "a task toca área crítica"),
-        (security_flags, "o QA levantou security_flags"),
-        (holds["high_risk"], "risk: high"),
-        (files_changed, "a correção mudou o conjunto de arquivos"),
-    )
-    cause = next((text for applies, text in causes if applies), None)
-    return (True, cause) if cause else (False, f"só bloqueios de estilo: {', '.join(categories)}")
+    causes = {
+        "not_by_review": not raised_by or not raised_by <= GATES.keys() - {QA},
+        "behaviour": others,
+        "critical_path": holds["critical_path"],
+        "security_flags": security_flags,
+        "high_risk": holds["high_risk"],
+        "files_changed": files_changed,
+    }
+    for cause, applies in causes.items():
+        if applies:
+            return True, say(f"why.repeat_qa.{cause}", categories=", ".join(others))
+    return False, say("why.only_style", categories=", ".join(categories))
 
 
 def _infer(task: Task, paths: Sequence[str], config: Config) -> GateChoice:
-    if risk := next((name for name, holds in risks(task, config, paths).items() if holds), None):
-        return GateChoice(list(BOTH), f"inferido: {risk}")
+    for risk, holds in risks(task, config, paths).items():
+        if holds:
+            return GateChoice(list(GATES), say("why.risk", risk=risk))
     table = config.table("gates")
-    not_docs = [path for path in paths if not matches(path, table["docs"])]
-    code = [path for path in not_docs if not matches(path, table["tests"])]
+    not_docs = [path for path in paths if not matches_file(path, table["docs"])]
+    code = [path for path in not_docs if not matches_file(path, table["tests"])]
     if len({posixpath.dirname(normalise(path)) for path in code}) >= table["cross_module_folders"]:
-        return GateChoice(list(BOTH), "inferido: tipo=refactor_cross_module")
-    kinds = [(name, {"gates": BOTH} | kind) for name, kind in table["kinds"].items()]
-    fitting = [
-        (name, list(kind["gates"]))
-        for name, kind in kinds
-        if _fits(kind, task, paths, code if kind["gates"] else not_docs)
-    ]
-    if not fitting:
-        return GateChoice(list(table["default"]), "default")
-    name, gates = next((kind for kind in fitting if len(kind[1]) == len(BOTH)), fitting[0])
-    note = ", sem critical_paths" if len(gates) < len(BOTH) else ""
-    return GateChoice(gates, f"inferido: tipo={name}{note}")
+        return GateChoice(list(GATES), say("why.kind", kind="refactor_cross_module"))
+    fast_path = None
+    for name, kind in table["kinds"].items():
+        gates = list(kind.get("gates", GATES))
+        if not _fits(kind, task, paths, code if gates else not_docs):
+            continue
+        if set(gates) - {QA}:
+            return GateChoice(gates, say("why.kind", kind=name))
+        fast_path = fast_path or GateChoice(gates, say("why.fast_kind", kind=name))
+    return fast_path or GateChoice(list(table["default"]), "default")
 
 
 def _fits(kind: Json, task: Task, paths: Sequence[str], main_paths: Sequence[str]) -> bool:
     if "name" in kind and not has_word(task.title, kind["name"]):
         return False
     if "files" in kind and not (
-        any(matches(path, kind["files"]) for path in paths)
-        and all(matches(path, kind["files"]) for path in main_paths)
+        any(matches_file(path, kind["files"]) for path in paths)
+        and all(matches_file(path, kind["files"]) for path in main_paths)
     ):
         return False
     if "text" in kind and not has_word(task.text, kind["text"]):

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from msd_tools.messages import say
 from msd_tools.plans.model import Task
 from msd_tools.plans.text import fold
 from msd_tools.policy.paths import critical_category
-from msd_tools.store.config import GATE_AGENTS, SEVERITIES, Config
+from msd_tools.store.config import SEVERITIES, Config
+from msd_tools.store.roles import EXECUTOR, GATE_AGENTS, GATES, QA
 
 WEAKEST_FIRST = ("haiku", "sonnet", "opus", "fable")
 
@@ -32,17 +34,18 @@ def choose_model(
     security_flags: Sequence[str] = (),
     repeat_review: bool = False,
 ) -> Choice:
-    """`role` is executor, qa or tech_review."""
+    """The model of an executor or a gate, by the rules in `references/rules/models.yaml`."""
     table = config.table("models")
+    row = table[GATES[role].models if role in GATES else role]
     holds = risks(task, config, touched)
     holds |= {"security_flags": bool(security_flags), "repeat_review": repeat_review}
-    rule = next((name for name in table[role] if holds.get(name)), None)
-    if role == "executor" and task.model:
-        choice = Choice(task.model, None, "declarado")
+    rule = next((name for name in row if holds.get(name)), None)
+    if role == EXECUTOR and task.model:
+        choice = Choice(task.model, None, say("why.declared_model"))
     else:
         reason = f"rule: {rule}" if rule else "fallback"
-        choice = Choice(table[role][rule or "default"], None, reason)
-    if role == "executor" and rejections:
+        choice = Choice(row[rule or "default"], None, reason)
+    if role == EXECUTOR and rejections:
         step = table["escalation"]
         weaker = _rank(choice.model) < _rank(step["model"])
         severe = last_severity in step["after_severities"]
@@ -72,7 +75,7 @@ def role_of(agent: str, config: Config, *, has_plan: bool) -> str | None:
         if name in (each.lower().removeprefix("msd:") for each in agents):
             return role
     if name == "agent-spec-qa-test-generator":
-        return "qa"
+        return QA
     is_profiled = name == "verifier" or name.startswith(("msd-", "gsd-"))
     return "executor" if name == "executor" or (has_plan and not is_profiled) else None
 

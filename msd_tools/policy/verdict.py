@@ -3,78 +3,85 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 
-from msd_tools.errors import Json
-from msd_tools.store.config import SEVERITIES, Config
+from msgspec import Struct
+from msgspec.structs import replace
 
-# For a clean pass, a pass with debt, a rejection, and a rejection with a critical finding.
-_WORDS = {
-    "qa": ("APROVADO", "APROVADO_COM_OBSERVACOES", "REJEITADO", "REJEITADO"),
-    "tech_review": ("approved", "approved_with_observations", "partial", "rejected"),
-    "verifier": ("passed", "passed", "gaps_found", "gaps_found"),
-}
+from msd_tools.messages import say
+from msd_tools.plans.findings import Finding
+from msd_tools.policy.report_types import GateReport
+from msd_tools.store.config import SEVERITIES, Config, Severity
+from msd_tools.store.roles import JUDGES, MSD_ITSELF, VERIFIER
 
 
-@dataclass(frozen=True)
-class Verdict:
-    blocking: list[Json]
+class Verdict(Struct, frozen=True):
+    role: str
+    word: str = ""
+    blocking: list[Finding] = []
     """Worst first. The gate passes if there is none."""
-    debt: list[Json]
-    word: str
-    severity: str | None
-    """Of the worst blocking finding."""
+    debt: list[Finding] = []
+    report: GateReport = GateReport()
+    """The rest of what the gate said."""
+    head: str = ""
+    """The snapshot that it judged, and the task's files in it."""
+    files: list[str] = []
 
 
-def judge(report: Json, role: str, config: Config) -> Verdict:
-    """`report` is one that `parse_report` returned."""
+def judge(report: GateReport, role: str, config: Config) -> Verdict:
+    """Sort a report's findings into those that block and those that become debt."""
     mildest = max(map(SEVERITIES.index, config.blocking_severities))
     categories = set(map(_slug, config.blocking_categories))
-    blocking: list[Json] = []
-    debt: list[Json] = []
-    for finding in report["findings"]:
-        blocks = _mildness(finding) <= mildest or category_of(finding) in categories
-        (blocking if blocks else debt).append({**finding, "gate": role})
-    blocking += [{**finding, "gate": role} for finding in _implied(report)]
-    blocking.sort(key=_mildness)
-    severity = blocking[0]["severity"] if blocking else None
-    word = _WORDS[role][2 + (severity == "critical") if blocking else bool(debt)]
-    if role == "verifier" and not blocking and report.get("human_checks"):
+    blocking, debt = [], []
+    for finding in report.findings:
+        if mildness(finding) <= mildest or category_of(finding) in categories:
+            blocking.append(replace(finding, gate=role))
+        else:
+            debt.append(replace(finding, gate=role))
+    blocking += [replace(finding, gate=role) for finding in _implied(report)]
+    blocking.sort(key=mildness)
+
+    words = JUDGES[role].words
+    if blocking:
+        word = words.rejected_critical if blocking[0].severity == "critical" else words.rejected
+    elif role == VERIFIER and report.human_checks:
         word = "human_needed"
-    return Verdict(blocking, debt, word, severity)
+    else:
+        word = words.with_debt if debt else words.clean
+    return Verdict(role, word, blocking, debt, replace(report, findings=[]))
 
 
-def category_of(finding: Json) -> str:
-    return _slug(finding.get("category") or "other")
+def proven(name: str, file: str = "", severity: Severity = "critical", **facts: object) -> Finding:
+    """A fault that MSD proved itself, worded by the message `proof.NAME`."""
+    category, problem, fix = (
+        say(f"proof.{name}.{part}", file=file, **facts) for part in ("category", "problem", "fix")
+    )
+    return Finding(
+        severity=severity, category=category, file=file, problem=problem, fix=fix, gate=MSD_ITSELF
+    )
+
+
+def category_of(finding: Finding) -> str:
+    return _slug(finding.category or "other")
+
+
+def mildness(finding: Finding) -> int:
+    """A sort key that puts the worst finding first."""
+    return SEVERITIES.index(finding.severity)
 
 
 def _slug(name: str) -> str:
     return re.sub(r"[\s-]+", "_", name.strip().lower())
 
 
-def _mildness(finding: Json) -> int:
-    return SEVERITIES.index(finding["severity"])
-
-
-def _implied(report: Json) -> list[Json]:
+def _implied(report: GateReport) -> list[Finding]:
     """What blocks whatever the settings: an unmet criterion, and a test that the task broke."""
-    unmet = [
-        ("high", "acceptance_criteria", f"Criterion {each['id']} is not met", each["evidence"])
-        for each in report.get("criteria", [])
-        if not each["met"]
-    ]
-    broken = [
-        ("critical", "tests", f"{each['test']} fails because of this task", each["evidence"])
-        for each in report.get("failures", [])
-        if each["cause"] == "task"
-    ]
-    return [
-        {
-            "severity": severity,
-            "category": category,
-            "file": "",
-            "problem": f"{problem}: {evidence}" if evidence else problem,
-            "fix": "Change the code so that it holds.",
-        }
-        for severity, category, problem, evidence in [*unmet, *broken]
-    ]
+    findings = []
+    for criterion in report.criteria:
+        if not criterion.met:
+            evidence = f": {criterion.evidence}" if criterion.evidence else ""
+            findings.append(proven("unmet", "", "high", id=criterion.id, evidence=evidence))
+    for failure in report.failures:
+        if failure.cause == "task":
+            evidence = f": {failure.evidence}" if failure.evidence else ""
+            findings.append(proven("broken", test=failure.test, evidence=evidence))
+    return findings

@@ -86,7 +86,7 @@ def outcome(plan: Plan, session: Session, earlier_events: int = 0) -> Json:
         said = session.final_message or "it gave no reason."
         message = f"Claude Code ended without starting the run: {said}{refused}"
         raise MsdError("not_started", message, "`msd-tools doctor` checks the setup.")
-    state, reason = run.state, run.reason
+    state, reason = str(run.state), run.reason
     if state == "running":
         state, reason = "paused", f"Claude Code ended before the run did. {session.final_message}"
     return {"plan": plan.path, "state": state, "reason": reason.strip(), "denied": session.denied}

@@ -6,28 +6,32 @@ import json
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
-from msd_tools.errors import Json
 from msd_tools.store.paths import REFERENCES
+from msd_tools.store.roles import GATE_AGENTS
 
 CONFIG_FILE = ".msd/config.yaml"
 RULES = REFERENCES / "rules"
 # Importing the YAML parser would be an eighth of the time of `plan waves`.
 _JSON_TABLES = ("contention",)
-SEVERITIES = ("critical", "high", "medium", "low")
+Severity = Literal["critical", "high", "medium", "low"]
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 SERIOUS = ("critical", "high")
-GATE_AGENTS = {
-    "qa": "msd:agent-spec-qa-validator",
-    "tech_review": "msd:agent-spec-staff-architecture-review",
-}
+
+
+@dataclass(frozen=True)
+class Check:
+    command: str
+    paths: list[str] = field(default_factory=list)
+    """Patterns of the files that it concerns. Empty for any."""
 
 
 # Compared by identity, so that what is compiled from a config can be cached by it.
 @dataclass(frozen=True, eq=False)
 class Config:
-    checks: list[Json] | None = None
-    """Each has `command` and `paths`, empty for any change. None means: discover them."""
+    checks: list[Check] | None = None
+    """None means: discover them."""
     check_timeout: int = 1800
     max_attempts: int = 3
     max_parallel: int = 4

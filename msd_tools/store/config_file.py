@@ -8,8 +8,9 @@ from typing import Any
 import yaml
 
 from msd_tools.errors import Json, MsdError
-from msd_tools.store.config import CONFIG_FILE, GATE_AGENTS, Config, shipped_table, table_names
+from msd_tools.store.config import CONFIG_FILE, Check, Config, shipped_table, table_names
 from msd_tools.store.files import read_text
+from msd_tools.store.roles import AGENT_ROLES, GATE_AGENTS, GATES
 from msd_tools.store.schemas import TYPE_NAMES, Fault, first_fault, load_schema
 
 MAX_CHARACTERS = 100_000
@@ -24,7 +25,7 @@ def read_config(path: Path) -> Config:
     data, lines = _parse(read_text(path).replace("\xa0", " "))
     if isinstance(data, dict):
         data = {key: value for key, value in data.items() if value is not None}
-    fault = first_fault(load_schema("config"), data)
+    fault = first_fault(_schema(), data)
     fault = fault or _rules_fault(data) or _bounds_fault(data) or _paths_fault(data)
     if fault:
         ways = (tuple(fault.keys[:size]) for size in range(len(fault.keys), -1, -1))
@@ -33,9 +34,20 @@ def read_config(path: Path) -> Config:
     settings: Json = {key: int(v) if isinstance(v, float) else v for key, v in data.items()}
     if "checks" in data:
         checks = ({"command": each} if isinstance(each, str) else each for each in data["checks"])
-        settings["checks"] = [{**check, "paths": check.get("paths", [])} for check in checks]
+        settings["checks"] = [Check(**check) for check in checks]
     settings["gate_agents"] = GATE_AGENTS | data.get("gate_agents", {})
     return Config(**settings)
+
+
+def _schema() -> Json:
+    """The config's schema, with the names of the roles filled in."""
+    schema, gates = load_schema("config"), list(GATES)
+    names = {
+        "gate": {"enum": gates},
+        "role": {"enum": list(AGENT_ROLES)},
+        "gates": {"enum": [gates[:count] for count in range(len(gates) + 1)]},
+    }
+    return schema | {"$defs": schema["$defs"] | names}
 
 
 def _refusal(message: str, line: int | None = None) -> MsdError:

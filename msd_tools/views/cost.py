@@ -6,11 +6,20 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from msd_tools.errors import Json
-from msd_tools.machine.state import Run, Ticket
+from msd_tools.machine.enums import TicketEnd
+from msd_tools.machine.events.base import Event
+from msd_tools.machine.events.build import Built
+from msd_tools.machine.events.checks import CheckRan
+from msd_tools.machine.events.review import Judged, Landed
+from msd_tools.machine.events.run import Concluded, Opened
+from msd_tools.machine.events.session import TokensSpent
+from msd_tools.machine.events.tickets import Claimed
+from msd_tools.machine.state import Run
+from msd_tools.machine.ticket import Ticket
+from msd_tools.store.roles import (
+    CHECK,
+)
 from msd_tools.views.text import UNKNOWN, count
-
-_WORK = ("claimed", "built", "judged", "check_ran", "landed", "concluded")
 
 
 @dataclass(frozen=True)
@@ -63,32 +72,33 @@ class Cost:
         self._tokens: Counter[str | None] = Counter()
         self.kinds: Counter[str] = Counter()
         for record in run.usage.values():
-            self._tokens[record["ticket"]] += sum(record["tokens"].values())
-            self.kinds.update(record["tokens"])
+            self._tokens[record.ticket] += sum(record.tokens.values())
+            self.kinds.update(record.tokens)
         self.calls = [self._call(run.tickets[ticket]) for ticket in self._starts]
         self.by_task: dict[str, list[Call]] = defaultdict(list)
         for call in self.calls:
             self.by_task[call.task].append(call)
 
-    def _follow(self, event: Json) -> None:
-        kind, at = event["event"], event["at"]
-        if kind == "opened":
-            earlier = self._sittings[-1].clock(self._sittings[-1].last) if self._sittings else 0
-            self._sittings.append(_Sitting(event.get("session") or "", at, at, earlier))
-        elif kind == "usage" and event["ticket"] is None:
-            for each in self._sittings:
-                own = event["source"].startswith(f"{each.session}@")
-                each.counted |= own and event["since"] <= each.opened
-        elif kind in _WORK:
-            sitting = self._sittings[-1]
-            sitting.last, sitting.counted = at, False
-            if "ticket" in event:
-                self._starts.setdefault(event["ticket"], sitting.clock(at))
-                self._results[event["ticket"]] = _result(event)
+    def _follow(self, event: Event) -> None:
+        match event:
+            case Opened():
+                last = self._sittings[-1] if self._sittings else None
+                earlier = last.clock(last.last) if last else 0
+                self._sittings.append(_Sitting(event.session or "", event.at, event.at, earlier))
+            case TokensSpent(ticket=None):
+                for each in self._sittings:
+                    own = event.source.startswith(f"{each.session}@")
+                    each.counted |= own and event.since <= each.opened
+            case Claimed() | Built() | Judged() | CheckRan() | Landed() | Concluded():
+                sitting = self._sittings[-1]
+                sitting.last, sitting.counted = event.at, False
+                if not isinstance(event, Landed | Concluded):
+                    self._starts.setdefault(event.ticket, sitting.clock(event.at))
+                    self._results[event.ticket] = _result(event)
 
     def _call(self, ticket: Ticket) -> Call:
         # An interruption is recorded when it is noticed, which may be days later.
-        end = {"": self._now, "interrupted": None}.get(ticket.outcome, ticket.closed_at)
+        end = {None: self._now, TicketEnd.INTERRUPTED: None}.get(ticket.outcome, ticket.closed_at)
         seconds = max(0, round(end - ticket.claimed_at, 3)) if end and ticket.claimed_at else None
         unfinished = ticket.outcome or ("under way" if self._now else "interrupted")
         return Call(
@@ -121,7 +131,7 @@ class Cost:
     @property
     def missing(self) -> str:
         """What the total lacks."""
-        calls = sum(call.tokens is None and call.role != "check" for call in self.calls)
+        calls = sum(call.tokens is None and call.role != CHECK for call in self.calls)
         lacks = [count(calls, "agent call")] if calls else []
         if self.orchestrator.partial:
             lacks.append(f"{'part of ' if None in self._tokens else ''}the orchestrator's work")
@@ -138,7 +148,7 @@ class Cost:
 def add_up(calls: Sequence[Call]) -> Sum:
     known = [call.tokens for call in calls if call.tokens is not None]
     spans = [(c.start, c.start + c.seconds) for c in calls if c.seconds is not None]
-    partial = any(call.tokens is None and call.role != "check" for call in calls)
+    partial = any(call.tokens is None and call.role != CHECK for call in calls)
     return Sum(_covered(spans) if spans else None, sum(known) if known else None, partial)
 
 
@@ -150,12 +160,12 @@ def _covered(spans: Iterable[tuple[float, float]]) -> float:
     return round(total, 3)
 
 
-def _result(event: Json) -> str:
-    if event["event"] == "built":
-        return str(event["report"]["status"]).replace("_", " ")
-    if event["event"] == "judged":
-        return "rejected" if event["blocking"] else "passed"
-    if event["event"] == "check_ran":
-        result = event["result"]
-        return "flaky" if result.get("flaky") else "passed" if result["green"] else "failed"
+def _result(event: Event) -> str:
+    match event:
+        case Built():
+            return str(event.report.status).replace("_", " ")
+        case Judged():
+            return "rejected" if event.verdict.blocking else "passed"
+        case CheckRan(result=result):
+            return "flaky" if result.flaky else "passed" if result.green else "failed"
     return ""

@@ -5,8 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from msd_tools.errors import Json
-from msd_tools.machine.checking import all_commands
+from msd_tools.machine.events.base import TaskEvent
+from msd_tools.machine.events.build import Built
+from msd_tools.machine.events.checks import CheckRan
+from msd_tools.machine.events.plan import StatusEdited
+from msd_tools.machine.events.review import Judged, Landed, Passed, Rejected
+from msd_tools.machine.events.session import Answered, Asked
 from msd_tools.machine.state import Run
+from msd_tools.plans.findings import Finding
+from msd_tools.store.roles import VERIFIER
 
 
 @dataclass
@@ -16,7 +23,7 @@ class Catch:
     task: str
     attempt: int
     by: list[str]
-    findings: list[Json]
+    findings: list[Finding]
     fix: str = ""
     """The next executor's own account."""
     outcome: str = "open"
@@ -37,59 +44,61 @@ def catches(run: Run) -> list[Catch]:
     found: list[Catch] = []
     pending: dict[str, Catch] = {}
     for event in run.events:
-        kind, task = event["event"], event.get("task", "")
-        if kind == "built" and task in pending:
-            pending[task].fix = event["report"].get("summary", "")
-        if task in pending and (outcome := _outcome(event)):
-            pending.pop(task).outcome = outcome
-        if kind == "rejected":
-            pending[task] = Catch(task, event["attempt"], event["by"], event["findings"])
-            found.append(pending[task])
-        elif kind == "judged" and event["role"] == "verifier" and event["blocking"]:
-            pending[task] = Catch(task, event["attempt"], ["verifier"], event["blocking"])
-            found.append(pending[task])
+        if not isinstance(event, TaskEvent):
+            continue
+        if event.task in pending and isinstance(event, Built):
+            pending[event.task].fix = event.report.summary
+        if event.task in pending and (outcome := _outcome(event)):
+            pending.pop(event.task).outcome = outcome
+        if catch := _catch(event):
+            pending[event.task] = catch
+            found.append(catch)
     return found
 
 
-def _outcome(event: Json) -> str:
-    kind = event["event"]
-    if kind == "judged" and event["role"] == "verifier":
-        return "rejected" if event["blocking"] else "passed"
-    if event.get("overridden") or (kind == "status_edited" and event["status"] == "done"):
-        return "overridden"
-    return kind if kind in ("passed", "rejected") else ""
+def _catch(event: TaskEvent) -> Catch | None:
+    if isinstance(event, Rejected):
+        return Catch(event.task, event.attempt, event.by, event.findings)
+    if isinstance(event, Judged) and _outcome(event) == "rejected":
+        return Catch(event.task, event.attempt, [VERIFIER], event.verdict.blocking)
+    return None
+
+
+def _outcome(event: TaskEvent) -> str:
+    match event:
+        case Judged(verdict=verdict) if verdict.role == VERIFIER:
+            return "rejected" if verdict.blocking else "passed"
+        case Landed(overridden=True) | StatusEdited(status="done"):
+            return "overridden"
+        case Passed():
+            return "passed"
+        case Rejected():
+            return "rejected"
+    return ""
 
 
 def checks(run: Run) -> list[Check]:
     """Every check that was due, whether or not it ran."""
-    own = (command for work in run.tasks.values() for command in work.task.commands)
-    found = {command: Check(command) for command in (*all_commands(run), *own)}
-    for event in events_of(run, "check_ran"):
-        result = event["result"]
-        check = found.setdefault(event["command"], Check(event["command"]))
+    own = (command for task in run.tasks.values() for command in task.spec.commands)
+    found = {command: Check(command) for command in (*run.checks.commands, *own)}
+    for result in (event.result for event in run.events if isinstance(event, CheckRan)):
+        check = found.setdefault(result.command, Check(result.command))
         check.runs += 1
-        check.red += not result["green"]
-        check.flaky += bool(result.get("flaky"))
-        check.seconds += result.get("seconds", 0)
-        failure = "timed out" if result.get("timed_out") else "failed"
-        check.last = "passed" if result["green"] else failure
+        check.red += not result.green
+        check.flaky += result.flaky
+        check.seconds += result.seconds
+        check.last = "passed" if result.green else "timed out" if result.timed_out else "failed"
     return list(found.values())
 
 
 def decisions(run: Run) -> list[Json]:
     """Each question that was answered, with the answer in words and who gave it."""
-    asked = {event["id"]: event for event in events_of(run, "asked")}
-    return [
-        {
-            "question": question["text"],
-            "answer": f"{labels.get(event['option'], '')} {event['text']}".strip(),
-            "by": event["by"],
-        }
-        for event in events_of(run, "answered")
-        for question in [asked[event["id"]]]
-        for labels in [{option["id"]: option["label"] for option in question["options"]}]
-    ]
-
-
-def events_of(run: Run, kind: str) -> list[Json]:
-    return [event for event in run.events if event["event"] == kind]
+    asked = {event.id: event for event in run.events if isinstance(event, Asked)}
+    found = []
+    for event in run.events:
+        if isinstance(event, Answered):
+            question = asked[event.id]
+            label = next((each.label for each in question.options if each.id == event.option), "")
+            answer = f"{label} {event.text}".strip()
+            found.append({"question": question.text, "answer": answer, "by": event.by})
+    return found

@@ -8,10 +8,10 @@ from datetime import datetime, timedelta
 from msd_tools.machine.state import Run
 from msd_tools.machine.task_run import TaskRun
 from msd_tools.plans.graph import ancestors
+from msd_tools.store.roles import label_of
 from msd_tools.views.cost import Call, Cost
 from msd_tools.views.markup import Escaper
 from msd_tools.views.status import step_of
-from msd_tools.views.text import ROLES
 
 MOST_TASKS = 100
 # Mermaid draws nothing past these.
@@ -40,15 +40,15 @@ def task_graph(run: Run, escape: Escaper) -> str:
     planned = run.planned
     if len(planned) > MOST_TASKS:
         return ""
-    above = ancestors([work.task for work in planned])
-    node = {work.id: f"t{number}" for number, work in enumerate(planned)}
+    above = ancestors([task.spec for task in planned])
+    node = {task.id: f"t{number}" for number, task in enumerate(planned)}
     nodes, edges = [], []
-    for work in planned:
-        label = f"{escape.mermaid(work.id, 30)}<br>{escape.mermaid(work.task.title, 40)}"
-        nodes.append(f'{node[work.id]}["{label}"]:::{_standing(work)}')
-        needs = [need for need in work.task.waits_for if need in node]
+    for task in planned:
+        label = f"{escape.mermaid(task.id, 30)}<br>{escape.mermaid(task.spec.title, 40)}"
+        nodes.append(f'{node[task.id]}["{label}"]:::{_standing(task)}')
+        needs = [need for need in task.spec.waits_for if need in node]
         implied = set().union(*(above[need] for need in needs))
-        edges += [f"{node[need]} --> {node[work.id]}" for need in needs if need not in implied]
+        edges += [f"{node[need]} --> {node[task.id]}" for need in needs if need not in implied]
     styles = [f"classDef {name} {style}" for name, style in _STYLES.items()]
     lines = [f"flowchart {_direction(planned, above)}", *nodes, *edges, *styles]
     return _picture(lines) if len(edges) <= _MOST_EDGES else ""
@@ -57,16 +57,16 @@ def task_graph(run: Run, escape: Escaper) -> str:
 def _direction(planned: list[TaskRun], above: dict[str, set[str]]) -> str:
     """The longer side goes down the page, where there is room."""
     depth: dict[str, int] = {}
-    for work in sorted(planned, key=lambda work: len(above[work.id])):
-        depth[work.id] = 1 + max((depth.get(need, 0) for need in above[work.id]), default=0)
+    for task in sorted(planned, key=lambda task: len(above[task.id])):
+        depth[task.id] = 1 + max((depth.get(need, 0) for need in above[task.id]), default=0)
     layers = Counter(depth.values())
     return "LR" if len(layers) <= max([_FEW_COLUMNS, *layers.values()]) else "TD"
 
 
-def _standing(work: TaskRun) -> str:
-    step = step_of(work)
+def _standing(task: TaskRun) -> str:
+    step = step_of(task)
     if step == "done":
-        return "fixed" if work.rejections else "done"
+        return "fixed" if task.rejections else "done"
     return "trouble" if step in ("blocked", "aside", "overridden", "unstaged") else "left"
 
 
@@ -76,16 +76,16 @@ def timeline(run: Run, cost: Cost, escape: Escaper) -> str:
         return ""
     axis = "%M:%S" if cost.seconds < 3600 else "%-Hh%M" if cost.seconds < 86400 else "day %-d %H:%M"
     lines = [*_GANTT, f"axisFormat {axis}"]
-    for task, calls in cost.by_task.items():
-        work = run.tasks.get(task)
+    for task_id, calls in cost.by_task.items():
+        task = run.tasks.get(task_id)
         if is_detailed(cost):
-            lines.append(f"section {escape.mermaid(task, 10)}")
+            lines.append(f"section {escape.mermaid(task_id, 10)}")
             lines += [_bar(_label(call), _tag(call), [call]) for call in calls]
         else:
-            label = escape.mermaid(f"{task} {work.task.title if work else 'checks'}", 40)
+            label = escape.mermaid(f"{task_id} {task.spec.title if task else 'checks'}", 40)
             # A line that starts with one of Mermaid's keywords, or a date, would be no bar.
             label = label if label[0] == "#" else f"#{ord(label[0])};{label[1:]}"
-            lines.append(_bar(label, _TAGS[_standing(work) if work else "done"], calls))
+            lines.append(_bar(label, _TAGS[_standing(task) if task else "done"], calls))
     return _picture(lines)
 
 
@@ -96,7 +96,7 @@ def is_detailed(cost: Cost) -> bool:
 def _label(call: Call) -> str:
     again = f" {call.attempt}" if call.attempt > 1 else ""
     result = "" if call.result in ("done", "passed") else f", {call.result}"
-    return f"{ROLES.get(call.role, call.role)}{again}{result}"
+    return f"{label_of(call.role)}{again}{result}"
 
 
 def _tag(call: Call) -> str:

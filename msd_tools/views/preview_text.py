@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from msd_tools.errors import Json
 from msd_tools.messages import listing
+from msd_tools.store.roles import label_of
 from msd_tools.views.status_text import MOST_ROWS, paragraphs
-from msd_tools.views.text import ROLES, clean, count, more, table
+from msd_tools.views.text import clean, count, more, table
 
 _MOST_CHECKS = 15
 
@@ -47,7 +48,7 @@ def _model(choice: Json) -> str:
 
 
 def _row(task: Json) -> list[str]:
-    gates = ", ".join(f"{ROLES[role]} ({_model(each)})" for role, each in task["gates"].items())
+    gates = ", ".join(f"{label_of(role)} ({_model(each)})" for role, each in task["gates"].items())
     return [
         str(task["wave"] or ""),
         clean(task["id"], 30),

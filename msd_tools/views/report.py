@@ -6,20 +6,26 @@ import re
 
 import jinja2
 
-from msd_tools.engine.read_only import ReadOnlyRun
-from msd_tools.errors import Json, MsdError
-from msd_tools.messages import listing, place, say
+from msd_tools.errors import MsdError
+from msd_tools.machine.enums import Step
+from msd_tools.machine.events.review import Landed
+from msd_tools.messages import listing, say
+from msd_tools.plans.findings import Finding
 from msd_tools.store.paths import REFERENCES
+from msd_tools.store.roles import (
+    label_of,
+)
 from msd_tools.views import history, pictures
 from msd_tools.views.cost import add_up
 from msd_tools.views.markup import Escaper, Markup
+from msd_tools.views.run_view import RunView
 from msd_tools.views.status import cost_of, open_findings, standing, step_of
-from msd_tools.views.text import ROLES, amount, count, duration
+from msd_tools.views.text import amount, count, duration
 
 _RED_CHECK = re.compile(r"`(.+?)` ([^`]+?) The whole log is ", re.S)
 
 
-def report(view: ReadOnlyRun) -> str:
+def report(view: RunView) -> str:
     run = view.run
     if not view.was_run:
         raise MsdError("no_run", f"{view.plan_path} has no run here", say("hint.no_run"))
@@ -32,12 +38,12 @@ def report(view: ReadOnlyRun) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    helpers = (add_up, amount, count, duration, listing, open_findings, place, step_of, escape.code)
+    helpers = (add_up, amount, count, duration, listing, open_findings, step_of, escape.code)
     environment.filters |= {helper.__name__: helper for helper in helpers}
-    environment.filters |= {"role": lambda role: ROLES.get(role, role)}
+    environment.filters |= {"role": label_of}
     environment.filters["problem"] = lambda found: _problem(found, escape)
-    landed = {event["task"]: event for event in history.events_of(run, "landed")}
-    done = [work for work in run.planned if work.step == "done" and not work.overridden]
+    landed = {event.task: event for event in run.events if isinstance(event, Landed)}
+    done = [task for task in run.planned if task.step is Step.DONE and not task.overridden]
     return environment.get_template("report.md").render(
         standing(view),
         run=run,
@@ -48,12 +54,12 @@ def report(view: ReadOnlyRun) -> str:
         catches=history.catches(run),
         checks=history.checks(run),
         decisions=history.decisions(run),
-        ungated=[work.id for work in done if work.id in landed and not landed[work.id]["gates"]],
-        done_before=[work.id for work in done if work.id not in landed],
+        ungated=[task.id for task in done if task.id in landed and not landed[task.id].gates],
+        done_before=[task.id for task in done if task.id not in landed],
     )
 
 
-def _problem(found: Json, escape: Escaper) -> str:
-    """A red check's finding goes on to quote its log, which is of no use off this machine."""
-    red = _RED_CHECK.match(found["problem"])
-    return Markup(f"{escape.code(red[1])} {escape.markdown(red[2])}") if red else found["problem"]
+def _problem(found: Finding, escape: Escaper) -> str:
+    """The finding's text, without a red check's log, which is of no use off this machine."""
+    red = _RED_CHECK.match(found.problem)
+    return Markup(f"{escape.code(red[1])} {escape.markdown(red[2])}") if red else found.problem

@@ -7,24 +7,30 @@ from dataclasses import asdict
 from pathlib import Path
 
 from msd_tools.engine.journal import Journal
-from msd_tools.engine.read_only import ReadOnlyRun, look
 from msd_tools.errors import Json, MsdError
+from msd_tools.machine.enums import Step, Verification
 from msd_tools.machine.state import Run
-from msd_tools.machine.task_run import IN_FLIGHT, TaskRun
-from msd_tools.messages import one_line, place, resume_command, shell_word
+from msd_tools.machine.task_run import TaskRun
+from msd_tools.messages import one_line, shell_word
+from msd_tools.plans.findings import Finding
 from msd_tools.plans.load import discover_plans
 from msd_tools.store.paths import has_git, msd_dir
+from msd_tools.store.roles import (
+    CHECK,
+    MSD_ITSELF,
+    label_of,
+)
 from msd_tools.views.cost import Cost, add_up
-from msd_tools.views.text import ROLES
+from msd_tools.views.run_view import RunView, look
 
 _URGENCY = ("running", "interrupted", "paused", "blocked", "unfinished", "not started")
 
 
-def cost_of(view: ReadOnlyRun) -> Cost:
+def cost_of(view: RunView) -> Cost:
     return Cost(view.run, time.time() if view.state == "running" else None)
 
 
-def standing(view: ReadOnlyRun) -> Json:
+def standing(view: RunView) -> Json:
     run, state = view.run, view.state
     return {
         "plan": run.plan,
@@ -38,74 +44,80 @@ def standing(view: ReadOnlyRun) -> Json:
     }
 
 
-def _next_command(view: ReadOnlyRun) -> str:
+def _next_command(view: RunView) -> str:
     run = view.run
     if view.state == "completed":
         return f"msd-tools report {shell_word(run.plan)}" if view.was_run else "/msd:msd-status"
-    if run.verification == "gaps_found":
+    if run.sign_off.status is Verification.GAPS_FOUND:
         return f"/msd:msd-plan-phase {shell_word(run.plan.rpartition('/')[2])} --gaps"
-    return resume_command(run.format, run.plan)
+    return run.resume_command
 
 
-def status(view: ReadOnlyRun) -> Json:
+def status(view: RunView) -> Json:
     run, cost = view.run, cost_of(view)
     spent = {
         **asdict(cost.total),
         "summary": cost.summary,
         "kinds": dict(cost.kinds),
         "orchestrator": asdict(cost.orchestrator),
-        "max_tokens": run.max_tokens,
+        "max_tokens": run.session.max_tokens,
     }
     return standing(view) | {
         "cost": spent if view.was_run else None,
-        "checking": next((t.command for t in run.open_for("check") if t.claimed), None),
+        "checking": next((t.command for t in run.open_for(CHECK) if t.claimed), None),
         "questions": [one_line(question.text) for question in run.questions.values()][:10],
         "warnings": [one_line(text) for text in run.warnings[-8:]],
-        "tasks": [_task(run, work, cost) for work in run.tasks.values()],
+        "tasks": [_task(run, task, cost) for task in run.tasks.values()],
     }
 
 
-def _task(run: Run, work: TaskRun, cost: Cost) -> Json:
-    calls = cost.by_task.get(work.id, [])
-    tickets = run.open_of(work.id) if work.step in IN_FLIGHT else []
-    needs = [run.tasks[task] for task in work.task.waits_for if task in run.tasks]
-    unmet = [need.id for need in needs if need.step != "done" or need.task.halted]
-    attempt = min(work.attempt, run.attempts_allowed(work))
+def _task(run: Run, task: TaskRun, cost: Cost) -> Json:
+    calls = cost.by_task.get(task.id, [])
+    tickets = run.open_of(task.id) if task.step.in_flight else []
+    needs = [run.tasks[need] for need in task.spec.waits_for if need in run.tasks]
+    unmet = [need.id for need in needs if need.step is not Step.DONE or need.spec.halted]
+    attempt = min(task.attempt, run.attempts_allowed(task))
     return {
-        "id": work.id,
-        "title": work.task.title,
-        "step": "+".join(ROLES[t.role] for t in tickets) or step_of(work),
-        "attempt": attempt if work.model or work.rejections else 0,
-        "attempts_allowed": run.attempts_allowed(work),
-        "model": tickets[0].model if tickets else work.model,
+        "id": task.id,
+        "title": task.spec.title,
+        "step": "+".join(label_of(t.role) for t in tickets) or step_of(task),
+        "attempt": attempt if task.build.model or task.rejections else 0,
+        "attempts_allowed": run.attempts_allowed(task),
+        "model": tickets[0].model if tickets else task.build.model,
         **asdict(add_up(calls)),
-        "waits_for": unmet if work.step == "waiting" else [],
-        "findings": [_finding(found) for found in open_findings(work)],
-        "debt": len(work.debt),
+        "waits_for": unmet if task.step is Step.WAITING else [],
+        "findings": [_finding(found) for found in open_findings(task)],
+        "debt": len(task.review.debt),
         "calls": [{k: v for k, v in vars(call).items() if k != "task"} for call in calls],
     }
 
 
-def step_of(work: TaskRun) -> str:
-    if work.step == "done" and (work.overridden or work.conflicts):
-        return "overridden" if work.overridden else "unstaged"
-    return work.step
+def step_of(task: TaskRun) -> str:
+    if task.step is Step.DONE and (task.overridden or task.change.conflicts):
+        return "overridden" if task.overridden else "unstaged"
+    return task.step.value
 
 
-def open_findings(work: TaskRun) -> list[Json]:
-    """A finding is open until whatever raised it has looked again and is content."""
-    fresh = [found for verdict in work.verdicts.values() for found in verdict["blocking"]]
-    looked = {*work.verdicts, *(["checks"] if work.step in ("gates", "passed") else [])}
-    return fresh + [found for found in work.to_fix if found.get("gate") not in looked]
+def open_findings(task: TaskRun) -> list[Finding]:
+    """The findings whose gate has not yet looked again and been content."""
+    review = task.review
+    fresh = [finding for verdict in review.verdicts.values() for finding in verdict.blocking]
+    looked = {*review.verdicts, *([MSD_ITSELF] if task.step in (Step.GATES, Step.PASSED) else [])}
+    return fresh + [finding for finding in review.to_fix if finding.gate not in looked]
 
 
-def _finding(found: Json) -> Json:
-    facts = {key: found.get(key) for key in ("severity", "gate")}
-    return facts | {"place": place(found), "problem": one_line(found["problem"])}
+def _finding(finding: Finding) -> Json:
+    problem = one_line(finding.problem)
+    return {
+        "severity": finding.severity,
+        "gate": finding.gate,
+        "place": finding.place,
+        "problem": problem,
+    }
 
 
 def plans(top: Path) -> list[Json]:
-    """Those that need attention come first."""
+    """Every plan in the repository, those that need attention first."""
     found = [_listed(top, path) for path in dict.fromkeys([*discover_plans(top), *_run_here(top)])]
     order = {state: at for at, state in enumerate(_URGENCY)}
     return sorted(found, key=lambda plan: order.get(plan["state"], len(order)))
@@ -119,7 +131,7 @@ def _listed(top: Path, path: str) -> Json:
 
 
 def _run_here(top: Path) -> list[str]:
-    """Plans kept in an unusual place are known from their journals."""
+    """The plans that have a journal, which finds those kept in an unusual place."""
     names = []
     for folder in sorted(msd_dir(top).glob("runs/*/")) if has_git(top) else []:
         try:

@@ -6,7 +6,8 @@ from collections import Counter
 
 from msd_tools.errors import Json
 from msd_tools.messages import listing
-from msd_tools.views.text import ROLES, amount, clean, count, duration, more, table
+from msd_tools.store.roles import label_of
+from msd_tools.views.text import amount, clean, count, duration, more, table
 
 MOST_ROWS = 60
 MOST_FINDINGS = 20
@@ -72,7 +73,7 @@ def _row(task: Json) -> list[str]:
 def finding_lines(status: Json) -> list[str]:
     return [
         clean(
-            f"{task['id']} {found['severity']} ({ROLES.get(found['gate'], found['gate'])}) "
+            f"{task['id']} {found['severity']} ({label_of(found['gate'])}) "
             f"{'' if found['place'] == '-' else found['place']} {found['problem']}",
             240,
         )

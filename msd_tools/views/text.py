@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from msd_tools.messages import one_line
 
 UNKNOWN = "unknown"
-ROLES = {"executor": "build", "qa": "QA", "tech_review": "review", "verifier": "verify"}
 _JOINERS = "\u200c\u200d"
 
 

@@ -10,9 +10,9 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from msd_tools.engine.read_only import ReadOnlyRun, look
 from msd_tools.errors import Json
 from msd_tools.views import status_text
+from msd_tools.views.run_view import RunView, look
 from msd_tools.views.status import status
 from msd_tools.views.text import clean, filled, table
 
@@ -26,7 +26,7 @@ _COLOURS = {
 }
 
 
-def watch(view: ReadOnlyRun, quiet: bool) -> ReadOnlyRun:
+def watch(view: RunView, quiet: bool) -> RunView:
     """Redraw the status in a terminal until the run stops, and return the run as it ended."""
     console = Console(quiet=quiet)
     with Live(console=console, auto_refresh=False, transient=True) as live:

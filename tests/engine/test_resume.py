@@ -205,4 +205,4 @@ def test_yes_never_takes_a_run_from_a_live_session(sdd, as_session):
     run.start()
     as_session("second", os.getppid())
     assert "Another Claude Code session" in run.start("--yes")["reason"]
-    assert run.run.session == "first"
+    assert run.run.session.id == "first"

@@ -3,6 +3,7 @@
 import pytest
 
 from msd_tools.engine.context import open_run
+from msd_tools.machine.events.session import UserSpoke
 from tests.engine.driver import finding
 from tests.engine.plans import SDD, task, write_sdd
 from tests.engine.test_checks import NO_BUG, blames
@@ -186,7 +187,7 @@ def test_idle_after_the_user_broke_in_asks_whose_the_edits_are(sdd, project):
     run.claim("T1 executor")
     run.edit({"a.txt": "half\n", "notes.txt": "mine\n"})
     with open_run(run.plan, project.top) as context:
-        context.record({"event": "user_spoke", "takes_floor": True})
+        context.record(UserSpoke(takes_floor=True))
     run.next("--idle")
     assert run.finish()["state"] == "completed" and run.staged == ["a.txt"]
 

@@ -38,7 +38,7 @@ def test_a_wrong_call_is_refused_and_changes_nothing(pair, project, stage):
         pair.msd("run", "pause", pair.plan)
 
     def everything():
-        return project.git("status", "--porcelain"), pair.run and pair.run.events
+        return project.git("status", "--porcelain"), pair.run and len(pair.run.events)
 
     before = everything()
     for call in CALLS.strip().splitlines():

@@ -106,7 +106,7 @@ def test_an_undeclared_file_goes_to_the_task_that_wrote_it(session, project):
         project.write(path, "x\n")
     for agent in (one, two):
         session.finish(agent, "Done.")
-    files = {task: set(work.files) for task, work in session.run.tasks.items()}
+    files = {task: set(work.change.files) for task, work in session.run.tasks.items()}
     assert files == {"T1": {"one.py", "src/T1.py"}, "T2": {"two.py", "src/T2.py"}}
 
 

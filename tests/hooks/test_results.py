@@ -25,7 +25,7 @@ def test_a_foreground_report_is_replaced_by_a_receipt(session, first, project):
     answer = session.returned(first, status="completed", agentId="a1", content=content)
     assert "word word" not in json.dumps(answer)
     assert answer["systemMessage"] == "MSD 0/1 · T1 executor, attempt 1: done"
-    assert roles(answer) == ["qa"] and "word word" in session.run.tasks["T1"].report["summary"]
+    assert roles(answer) == ["qa"] and "word word" in session.run.tasks["T1"].build.summary
 
 
 def test_a_foreground_agent_is_known_by_the_clients_record_of_it(session, first, project):
@@ -50,7 +50,7 @@ def test_a_handback_is_filed_and_shortened(session, first, executor):
     assert session.finish(executor, receipt, permission_mode="auto") == {}
     prompt = f'<agent-message from="{executor}">\n  {receipt}\n</agent-message>'
     assert roles(session.event("UserPromptSubmit", prompt=prompt)) == ["qa"]
-    assert "word word" in session.run.tasks["T1"].report["summary"]
+    assert "word word" in session.run.tasks["T1"].build.summary
 
 
 def test_only_the_holder_of_a_ticket_reports(session, first, executor):

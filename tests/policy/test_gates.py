@@ -1,11 +1,18 @@
 import pytest
 
+from msd_tools.plans.findings import Finding
 from msd_tools.plans.model import Task
 from msd_tools.policy.gates import GateChoice, choose_gates, qa_must_repeat
 from msd_tools.store.config import Config
 
 BOTH = ["qa", "tech_review"]
-STYLE = [{"category": "Code quality", "gate": "tech_review"}]
+
+
+def found(category, gate="tech_review"):
+    return Finding(problem="Wrong.", category=category, gate=gate)
+
+
+STYLE = [found("Code quality")]
 
 
 def task(title="Work", paths=("src/a.py",), **fields):
@@ -57,9 +64,9 @@ def test_qa_is_skipped_after_a_review_that_blocks_on_style_alone():
 @pytest.mark.parametrize(
     ("findings", "given", "facts"),
     [
-        ([*STYLE, {"category": "security"}], task(), {}),
-        ([{"category": "unheard_of"}], task(), {}),
-        ([{"category": "code_quality", "gate": "qa"}], task(), {}),
+        ([*STYLE, found("security")], task(), {}),
+        ([found("unheard_of")], task(), {}),
+        ([found("code_quality", "qa")], task(), {}),
         (STYLE, task(risk="high"), {}),
         (STYLE, task(), {"touched": ["src/billing.py"]}),
         (STYLE, task(), {"security_flags": ["raw SQL"]}),

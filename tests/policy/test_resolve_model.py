@@ -67,7 +67,6 @@ def test_refusals(planned, arguments, words):
 
 @pytest.mark.parametrize("agent", ["qa", "msd-planner"])
 def test_it_starts_without_the_heavy_libraries(project, agent):
-    project.write(".msd/config.yaml", "model_floor: sonnet")
     done = project.process("resolve-model", agent, env={"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert imported & {"click", "jsonschema", "git", "filelock", "jinja2"} == {"click"}

@@ -1,14 +1,23 @@
 import json
 
 import pytest
+from msgspec import convert
 
+from msd_tools.plans.findings import Finding
+from msd_tools.policy.report_types import GateReport
 from msd_tools.policy.reports import parse_report
 from msd_tools.policy.verdict import judge
 from msd_tools.store.config import Config
 
 
 def verdict(role, report, **settings):
-    return judge(parse_report(role, json.dumps(report)), role, Config(**settings))
+    return judge(
+        convert(parse_report(role, json.dumps(report)), GateReport), role, Config(**settings)
+    )
+
+
+def worst(verdict):
+    return verdict.blocking[0].severity if verdict.blocking else None
 
 
 def found(*severities, category="logic"):
@@ -31,28 +40,28 @@ def test_the_word_follows_from_the_findings(severities, words):
 
 def test_an_approval_beside_a_critical_finding_rejects():
     got = verdict("qa", found("low", "high", "critical") | {"verdict": "APROVADO"})
-    assert (got.word, got.severity) == ("REJEITADO", "critical")
-    assert [each["problem"] for each in got.blocking] == ["critical", "high"]
-    assert [(each["problem"], each["gate"]) for each in got.debt] == [("low", "qa")]
+    assert (got.word, worst(got)) == ("REJEITADO", "critical")
+    assert [each.problem for each in got.blocking] == ["critical", "high"]
+    assert [(each.problem, each.gate) for each in got.debt] == [("low", "qa")]
 
 
 def test_an_unmet_criterion_rejects_whatever_the_settings():
     report = found() | {"criteria": [{"id": "CA-01", "met": False, "evidence": "gives 500"}]}
     (finding,) = verdict("qa", report, blocking_severities=["critical"]).blocking
-    assert finding["problem"] == "Criterion CA-01 is not met: gives 500"
+    assert finding.problem == "Criterion CA-01 is not met: gives 500"
 
 
 @pytest.mark.parametrize(("cause", "severity"), [("task", "critical"), ("baseline", None)])
 def test_a_test_that_the_task_broke_rejects(cause, severity):
     report = found() | {"failures": [{"test": "test_a", "cause": cause}]}
-    assert verdict("qa", report).severity == severity
+    assert worst(verdict("qa", report)) == severity
 
 
 def test_the_config_says_what_blocks():
     assert not verdict("qa", found("high"), blocking_severities=["critical"]).blocking
     assert verdict("qa", found("critical"), blocking_severities=["medium"]).blocking
     low = found("low", category="Error handling")
-    assert verdict("qa", low, blocking_categories=["error_handling"]).severity == "low"
+    assert worst(verdict("qa", low, blocking_categories=["error_handling"])) == "low"
 
 
 def test_human_checks_hold_the_verifier_only_when_nothing_is_missing():
@@ -82,8 +91,8 @@ def test_agent_specs_qa_report_is_read():
         {"signal": "repeated_fixture", "evidence": "a", "topic": "db"}
     ]
     place = {"category": "security", "file": "a.go", "line": 7, "gate": "qa"}
-    assert judge(read, "qa", Config()).blocking == [
-        place | {"severity": "critical", "problem": "SQL", "fix": "Bind it"}
+    assert verdict("qa", report).blocking == [
+        Finding(**place, severity="critical", problem="SQL", fix="Bind it")
     ]
 
 
@@ -101,4 +110,4 @@ def test_agent_specs_qa_report_is_read():
     ],
 )
 def test_agent_specs_reports_are_judged_by_what_they_found(report, severity):
-    assert verdict("tech_review" if "status" in report else "qa", report).severity == severity
+    assert worst(verdict("tech_review" if "status" in report else "qa", report)) == severity

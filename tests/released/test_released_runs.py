@@ -124,10 +124,7 @@ def test_an_open_question_on_files_changed_under_a_gate_takes_each_answer(releas
     assert run.project.git("show", ":b.txt") == "T2"
 
 
-MISSES_OLD_REFS = pytest.mark.xfail(strict=True, reason="the refs' name hashes the old path")
-
-
-@pytest.mark.parametrize("is_moved", [False, pytest.param(True, marks=MISSES_OLD_REFS)])
+@pytest.mark.parametrize("is_moved", [False, True])
 def test_clean_drops_the_snapshots_that_the_release_kept(released, is_moved):
     run = released("kiro-finished")
     if is_moved:

@@ -9,7 +9,7 @@ from msd_tools.plans.model import Task
 from msd_tools.policy.gates import choose_gates
 from msd_tools.policy.models import choose_model
 from msd_tools.policy.paths import critical_category
-from msd_tools.store.config import Config, load_config, table_names
+from msd_tools.store.config import Check, Config, load_config, table_names
 from msd_tools.store.schemas import load_schema
 from tests.support import ROOT
 
@@ -28,7 +28,7 @@ def load(tmp_path):
 
 def test_a_no_break_space_is_a_space(load):
     pasted = load("checks:\n  - npm test\n".replace(" ", "\xa0"))
-    assert pasted.checks == [{"command": "npm test", "paths": []}]
+    assert pasted.checks == [Check("npm test")]
 
 
 @pytest.mark.parametrize("text", ["", "# nothing yet\n", "checks:\n"])

@@ -5,6 +5,7 @@ import pytest
 from msd_tools.demo.example import PLAN as EXAMPLE
 from msd_tools.demo.example import copy_example
 from msd_tools.engine.journal import read_run
+from msd_tools.machine.events.run import WaveBegan
 from msd_tools.views.instructions import instructions
 from tests.plans.planning.support import PHASE, fill
 from tests.support import Project
@@ -46,7 +47,7 @@ def test_a_clean_run_does_what_the_preview_said(stage):
         for role, choice in {"executor": task["executor"], **task["gates"]}.items()
     ]
     assert sorted(stage.calls) == sorted(foreseen) and len(foreseen) == preview["calls"]["least"]
-    waves = [e["tasks"] for e in read_run(stage.project.top, PLAN).events if e["event"] == "began"]
+    waves = [e.tasks for e in read_run(stage.project.top, PLAN).events if isinstance(e, WaveBegan)]
     order = [(number, task) for number, wave in enumerate(waves, 1) for task in wave]
     assert [(task["wave"], task["id"]) for task in preview["tasks"]] == order
 

@@ -1,4 +1,4 @@
-"""Putting a change that has passed into the index, or for a phase onto the branch."""
+"""Putting a change that has passed into the index, or onto the branch."""
 
 from __future__ import annotations
 
@@ -6,8 +6,12 @@ from msd_tools.engine.checks.selection import as_checks, candidates
 from msd_tools.engine.context import RunContext
 from msd_tools.engine.effects import phase
 from msd_tools.engine.effects.ownership import is_by_product
-from msd_tools.errors import Json, MsdError
-from msd_tools.machine.moves import end
+from msd_tools.errors import MsdError
+from msd_tools.machine.enums import Step
+from msd_tools.machine.events.build import ChangeVanished
+from msd_tools.machine.events.checks import ChecksFound, TreeConfirmed
+from msd_tools.machine.events.review import Landed
+from msd_tools.machine.events.run import blocked
 from msd_tools.machine.state import Run
 from msd_tools.machine.task_run import TaskRun
 from msd_tools.messages import listing, say, shell_word
@@ -15,133 +19,141 @@ from msd_tools.repo.apply import stage
 from msd_tools.repo.changes import changed
 from msd_tools.repo.merge import merge_onto
 from msd_tools.repo.snapshots import index_snapshot
+from msd_tools.store.roles import EXECUTOR
 
 
-def land(context: RunContext, move: Json) -> None:
+def land(context: RunContext, task: TaskRun) -> None:
     run = context.run
-    work = run.tasks[move["task"]]
-    if rebuild_if_gone(context, work):
+    if rebuild_if_gone(context, task):
         return
-    if not run.is_phase:
-        conflicts = stage_change(context, work)
-    elif conflicts := phase.commit_rest(context, work):
-        context.record(end("blocked", "uncommitted", task=work.id, files=listing(conflicts)))
+    if not run.mode.commits:
+        conflicts = stage_change(context, task)
+    elif conflicts := phase.commit_rest(context, task):
+        context.record(blocked("uncommitted", task=task.id, files=listing(conflicts)))
         return
     if conflicts:
-        context.warn(_unstaged(run, work, conflicts))
-    if "command" in work.excuses:
-        red = [result["command"] for result in work.checks if not result["green"]]
-        context.warn(say("note.faulty_checks", task=work.id, commands=listing(red)))
+        context.warn(_unstaged(run, task, conflicts))
+    if "command" in task.checks.possible_causes:
+        red = [result.command for result in task.checks.red]
+        context.warn(say("note.faulty_checks", task=task.id, commands=listing(red)))
     _look_for_checks(context)
-    context.record(_landed(work, conflicts))
+    context.record(_landed(task, conflicts))
 
 
-def stage_again(context: RunContext, work: TaskRun) -> None:
-    """For a task that is approved, but whose staging the user's edits prevented."""
-    if work.step not in ("passed", "done") or not work.base or work.blames_sibling:
-        raise MsdError("not_passed", f"{work.id} has not passed its gates here", say("hint.next"))
-    if context.run.is_phase or context.off_branch:
+def stage_again(context: RunContext, task: TaskRun) -> None:
+    """Stage a task that is approved, but whose staging the user's edits prevented."""
+    has_passed = task.step in (Step.PASSED, Step.DONE) and not task.checks.blames_sibling
+    if not has_passed or not task.change.base:
+        raise MsdError("not_passed", f"{task.id} has not passed its gates here", say("hint.next"))
+    if context.run.mode.commits or context.off_branch:
         raise MsdError("not_staging", "this run does not stage here", say("hint.next"))
-    if work.step == "passed":
-        land(context, {"task": work.id})
-    elif work.conflicts:
+    if task.step is Step.PASSED:
+        land(context, task)
+    elif task.change.conflicts:
         _stage_held_back(context)
-    if work.conflicts:
-        message = f"your edits in {listing(work.conflicts)} overlap {work.id}'s change"
+    if task.change.conflicts:
+        message = f"your edits in {listing(task.change.conflicts)} overlap {task.id}'s change"
         raise MsdError("conflict", message, "Stage those files yourself, then try again.")
 
 
 def _stage_held_back(context: RunContext) -> None:
-    """In the order in which they passed, since one may wait only for another's files."""
+    """Stage the unstaged tasks in the order that they passed: one may wait only for another."""
     run = context.run
-    for task in dict.fromkeys(e["task"] for e in run.events if e["event"] == "landed"):
-        work = run.tasks.get(task)
-        if not (work and work.step == "done" and work.conflicts) or _is_gone(context, work):
+    for task_id in dict.fromkeys(each.task for each in run.events if isinstance(each, Landed)):
+        task = run.tasks.get(task_id)
+        if not task or task.step is not Step.DONE or not task.change.conflicts:
             continue
-        if not stage_change(context, work):
-            context.record(_landed(work, []) | {"settles": _unstaged(run, work, work.conflicts)})
+        if not _is_gone(context, task) and not stage_change(context, task):
+            context.record(_landed(task, [], _unstaged(run, task, task.change.conflicts)))
 
 
-def _unstaged(run: Run, work: TaskRun, conflicts: list[str]) -> str:
-    return say("note.unstaged", task=work.id, files=listing(conflicts), plan=shell_word(run.plan))
+def _unstaged(run: Run, task: TaskRun, conflicts: list[str]) -> str:
+    return say("note.unstaged", task=task.id, files=listing(conflicts), plan=shell_word(run.plan))
 
 
-def _landed(work: TaskRun, conflicts: list[str]) -> Json:
-    facts = {"files": list(work.files), "gates": work.gates, "overridden": work.overridden}
-    return {"event": "landed", "task": work.id, "conflicts": conflicts, **facts}
+def _landed(task: TaskRun, conflicts: list[str], settles: str | None = None) -> Landed:
+    files = list(task.change.files)
+    return Landed(task.id, files, task.review.gates, task.overridden, conflicts, settles)
 
 
-def stage_change(context: RunContext, work: TaskRun) -> list[str]:
+def stage_change(context: RunContext, task: TaskRun) -> list[str]:
     """Stage all of the change, or none of it and return the files that are in the way."""
-    repo, (base, head) = context.repo, own_span(context, work)
-    if not work.files or not (conflicts := stage(repo, base, head)):
+    repo, (base, head) = context.repo, own_span(context, task)
+    if not task.change.files or not (conflicts := stage(repo, base, head)):
         return []
     index = index_snapshot(repo)
     # The user may have staged a file as it now is, or as the last attempt left it.
     unstaged = changed(repo, index, context.now())
-    left = {
-        path for path in conflicts if path not in unstaged or is_by_product(context, work, path)
-    }
-    unlike_last = changed(repo, index, work.rejected_head) if work.rejected_head else conflicts
+    left = {p for p in conflicts if p not in unstaged or is_by_product(context, task, p)}
+    last_attempt = task.change.rejected_head
+    unlike_last = changed(repo, index, last_attempt) if last_attempt else conflicts
     if in_the_way := [path for path in conflicts if path not in left and path in unlike_last]:
         return in_the_way
     base = merge_onto(repo, base, base, index, conflicts).commit
     return stage(repo, base, merge_onto(repo, head, head, index, left).commit)
 
 
-def own_span(context: RunContext, work: TaskRun) -> tuple[str, str]:
+def own_span(context: RunContext, task: TaskRun) -> tuple[str, str]:
     """The task's base and head, less what a sibling has landed in files that both wrote."""
-    base, head = work.base, work.head
-    tickets = context.run.tickets.values()
-    rivals = {context.run.tickets[r].task for t in tickets if t.task == work.id for r in t.rivals}
-    siblings = [w for w in context.run.tasks.values() if w.step == "done" and w.id in rivals]
-    for other in sorted(siblings, key=lambda other: _finished_at(context.run, other)):
-        paths = (work.shared | other.shared) & work.files.keys() & other.files.keys()
-        if other is work or not paths or other.conflicts or not other.head:
+    run, change = context.run, task.change
+    base, head = change.base, change.head
+    for other in _landed_siblings(run, task):
+        theirs = other.change
+        paths = (change.shared | theirs.shared) & change.files.keys() & theirs.files.keys()
+        if not paths or theirs.conflicts or not theirs.head:
             continue
-        base = merge_onto(context.repo, base, base, other.head, paths).commit
-        if _finished_at(context.run, other) > _finished_at(context.run, work):
-            head = merge_onto(context.repo, head, head, other.head, paths).commit
+        base = merge_onto(context.repo, base, base, theirs.head, paths).commit
+        if _finished_at(run, other) > _finished_at(run, task):
+            head = merge_onto(context.repo, head, head, theirs.head, paths).commit
     return base, head
 
 
-def _finished_at(run: Run, work: TaskRun) -> float:
-    own = (t for t in run.tickets.values() if t.task == work.id and t.role == "executor")
+def _landed_siblings(run: Run, task: TaskRun) -> list[TaskRun]:
+    """Done tasks whose executors worked beside this one's agents, in the order they finished."""
+    names: set[str] = set()
+    for ticket in run.tickets.values():
+        if ticket.task == task.id:
+            names.update(run.tickets[other].task for other in ticket.concurrent)
+    names.discard(task.id)
+    done = [other for other in run.tasks.values() if other.step is Step.DONE and other.id in names]
+    return sorted(done, key=lambda other: _finished_at(run, other))
+
+
+def _finished_at(run: Run, task: TaskRun) -> float:
+    own = (t for t in run.tickets.values() if t.task == task.id and t.role == EXECUTOR)
     return max((ticket.closed_at or 0 for ticket in own), default=0)
 
 
-def _is_gone(context: RunContext, work: TaskRun) -> bool:
-    files = work.files.keys()
-    return bool(files) and files.isdisjoint(changed(context.repo, work.base, context.now()))
+def _is_gone(context: RunContext, task: TaskRun) -> bool:
+    files = task.change.files.keys()
+    return bool(files) and files.isdisjoint(changed(context.repo, task.change.base, context.now()))
 
 
-def rebuild_if_gone(context: RunContext, work: TaskRun) -> bool:
-    """If the user has put every file of the task back, there is nothing left to approve."""
-    if not _is_gone(context, work):
+def rebuild_if_gone(context: RunContext, task: TaskRun) -> bool:
+    """Have the task built again if the user has put every one of its files back."""
+    if not _is_gone(context, task):
         return False
-    context.warn(say("note.gone", task=work.id))
-    context.record({"event": "vanished", "task": work.id, "base": context.now()})
+    context.warn(say("note.gone", task=task.id))
+    context.record(ChangeVanished(task.id, context.now()))
     return True
 
 
 def _look_for_checks(context: RunContext) -> None:
-    """A new project gets its test command from one of its first tasks."""
-    run = context.run
-    if (
-        not run.checks
-        and run.checks_from == "project"
-        and (found := candidates(context, run.config))
-    ):
-        context.record({"event": "checks_found", "checks": as_checks(found[0])})
+    """Look for a test command again: a new project gets one from one of its first tasks."""
+    checks = context.run.checks
+    if checks.chosen or checks.source != "project":
+        return
+    if found := candidates(context, context.run.config):
+        context.record(ChecksFound(as_checks(found[0])))
 
 
 def tree_moved(context: RunContext) -> bool:
     """Whether anything was edited since the last check."""
-    checked = context.run.checked_tree
-    return bool(context.run.results) and (
-        not checked or bool(context.edits(checked, context.now()))
-    )
+    checks = context.run.checks
+    if not checks.results:
+        return False
+    return not checks.checked_tree or bool(context.edits(checks.checked_tree, context.now()))
 
 
-def confirm_tree(context: RunContext, move: Json) -> None:
-    context.record({"event": "tree_confirmed", "moved": tree_moved(context)})
+def confirm_tree(context: RunContext) -> None:
+    context.record(TreeConfirmed(tree_moved(context)))

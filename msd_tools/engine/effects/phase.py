@@ -4,19 +4,32 @@ from __future__ import annotations
 
 import os
 import re
-from dataclasses import asdict
+from typing import TYPE_CHECKING, cast
 
 from msd_tools.engine.context import RunContext
 from msd_tools.engine.effects.ownership import claims
 from msd_tools.errors import Json, MsdError
-from msd_tools.machine.state import PRE_COMMIT
+from msd_tools.machine.check_state import PRE_COMMIT
+from msd_tools.machine.enums import RevertKind, Step, Verification
+from msd_tools.machine.events.base import TaskEvent
+from msd_tools.machine.events.build import Committed
+from msd_tools.machine.events.revert import Reverted
+from msd_tools.machine.events.review import Landed
+from msd_tools.machine.events.run import Concluded, WaveClosed
 from msd_tools.machine.task_run import PHASE, TaskRun
-from msd_tools.messages import finding, listing, one_line, say
+from msd_tools.messages import listing, one_line, say
+from msd_tools.plans.findings import Finding
 from msd_tools.plans.model import Task
+from msd_tools.policy.verdict import Verdict, proven
 from msd_tools.repo.apply import commit, commit_files
 from msd_tools.repo.changes import changed
 from msd_tools.repo.merge import merge_onto
+from msd_tools.repo.precommit_clone import has_pre_commit
 from msd_tools.repo.snapshots import head_snapshot
+from msd_tools.store.roles import EXECUTOR, VERIFIER
+
+if TYPE_CHECKING:
+    from msd_tools.plans.planning.writer import PhaseWriter
 
 _TAG = re.compile(
     r"</?(name|what-built|how-to-verify|resume-signal|action|instructions|verification|verify"
@@ -24,8 +37,24 @@ _TAG = re.compile(
 )
 
 
-def catch_up(context: RunContext, branch: str) -> None:
-    """On a branch left from an earlier run, plans that were committed since would vanish."""
+def _writer(context: RunContext) -> PhaseWriter:
+    return cast("PhaseWriter", context.writer)
+
+
+def switch_to_branch(context: RunContext) -> bool:
+    """Switch to the branch that the plan asks for. False if there was nothing to do."""
+    name = context.writer.branch()
+    if not name or name == context.repo.branch():
+        return False
+    _catch_up(context, name)
+    context.repo.switch_branch(name)
+    context.forget_plan()
+    context.forget_now()
+    return True
+
+
+def _catch_up(context: RunContext, branch: str) -> None:
+    """Move a branch left from an earlier run up to HEAD, or plans committed since would vanish."""
     repo, head = context.repo, context.repo.head()
     tip = repo.tip_of(branch)
     if not head or not tip:
@@ -34,135 +63,141 @@ def catch_up(context: RunContext, branch: str) -> None:
         repo.run("branch", "--force", "--", branch, head)
         return
     changes = changed(repo, head, tip)
-    if lacking := [task.id for task in context.plan.tasks if changes.get(task.file) == "D"]:
+    if lacking := [spec.id for spec in context.plan.tasks if changes.get(spec.file) == "D"]:
         message = f"the phase's branch {branch} lacks {listing(lacking)}"
         raise MsdError("old_branch", message, say("hint.old_branch"))
 
 
-def commit_for(context: RunContext, work: TaskRun, names: list[str], message: str) -> Json:
+def commit_for(context: RunContext, task: TaskRun, names: list[str], message: str) -> Json:
     """Commit what this plan's executor changed in the named files, and nobody else's edits."""
-    run, repo = context.run, context.repo
-    ticket = next((t for t in run.open_of(work.id) if t.role == "executor"), None)
-    if not run.is_phase or ticket is None or context.off_branch:
-        raise MsdError("not_committing", f"{work.id} has no executor at work", say("hint.commit"))
-    start = work.committed or work.base
+    run, repo, change = context.run, context.repo, task.change
+    ticket = next((each for each in run.open_of(task.id) if each.role == EXECUTOR), None)
+    if not run.mode.commits or ticket is None or context.off_branch:
+        raise MsdError("not_committing", f"{task.id} has no executor at work", say("hint.commit"))
+    start = change.committed or change.base
     # Others' edits since the plan's last recorded state count as already there.
-    last = work.spells[-1].after if work.spells else work.head
+    last = change.spans[-1].after if change.spans else change.head
     old = merge_onto(repo, start, last, ticket.before).commit
-    paths = [
-        path
-        for path in context.edits(old, context.now())
-        if any(name in ("", ".", path) or path.startswith(f"{name}/") for name in names)
-        if path in names or claims(context, work, path) or not (ticket.rivals or work.spells)
-    ]
+    works_alone = not (ticket.concurrent or change.spans)
+    paths = []
+    for path in context.edits(old, context.now()):
+        in_folder = any(name in ("", ".") or path.startswith(f"{name}/") for name in names)
+        if path in names or (in_folder and (works_alone or claims(context, task, path))):
+            paths.append(path)
     if not paths:
         return {"commit": None, "files": [], "note": say("note.nothing_to_commit")}
     done = commit(repo, old, context.now(), message, paths)
     if done.conflicts:
         cause = f"{listing(done.conflicts)} also hold uncommitted edits that are not this plan's"
         raise MsdError("conflict", cause, say("hint.commit_conflict"))
-    mark = merge_onto(repo, start, old, context.now(), paths).commit
-    context.record({"event": "committed", "task": work.id, "paths": paths, "mark": mark})
+    committed = merge_onto(repo, start, old, context.now(), paths).commit
+    context.record(Committed(task.id, paths, committed))
     return {"commit": done.sha, "files": paths[:100]}
 
 
-def commit_rest(context: RunContext, work: TaskRun) -> list[str]:
+def commit_rest(context: RunContext, task: TaskRun) -> list[str]:
     """Commit what the executor left uncommitted, or return the paths that conflict."""
-    if not work.files:
+    change = task.change
+    if not change.files:
         return []
-    message = say("commit.rest", task=work.id, title=one_line(work.task.title, 60))
-    start = work.committed or work.base
-    return commit(context.repo, start, work.head, message, list(work.files)).conflicts
+    message = say("commit.rest", task=task.id, title=one_line(task.spec.title, 60))
+    start = change.committed or change.base
+    return commit(context.repo, start, change.head, message, change.files).conflicts
 
 
-def has_commits(context: RunContext, work: TaskRun) -> bool:
+def has_commits(context: RunContext, task: TaskRun) -> bool:
     """Whether another clone or tool has committed under this plan's scope."""
-    scope = f"--grep=^(feat|fix|test|refactor|perf|style|chore)\\({re.escape(work.id)}\\)"
+    scope = f"--grep=^(feat|fix|test|refactor|perf|style|chore)\\({re.escape(task.id)}\\)"
     return bool(context.repo.head() and context.repo.line("log", "-1", "-E", "--format=%h", scope))
 
 
-def unfinished(context: RunContext, work: TaskRun) -> list[Json]:
-    built_here = bool(work.report) or not work.task.ticked_elsewhere
-    if work.chore or not built_here or context.phase_writer.has_summary(work.id):
+def missing_summary(context: RunContext, task: TaskRun) -> list[Finding]:
+    built_here = task.build.report or not task.spec.ticked_elsewhere
+    needs_one = context.run.mode.summaries and built_here and not task.internal
+    if not needs_one or _writer(context).has_summary(task.id):
         return []
-    return [finding("no_summary", context.phase_writer.summary_path(work.id), severity="high")]
+    return [proven("no_summary", _writer(context).summary_path(task.id), "high")]
 
 
-def skipped_checkpoints(work: TaskRun) -> list[str]:
-    """A checkpoint that the executor ran past is still owed to the user."""
-    put = [entry["checkpoint"] for entry in work.guidance if entry["checkpoint"]]
+def skipped_checkpoints(task: TaskRun) -> list[str]:
+    """The checkpoints that the executor ran past, which are still owed to the user."""
+    asked = [entry.checkpoint for entry in task.build.guidance]
     skipped = []
-    for checkpoint in work.task.checkpoints:
-        if checkpoint["type"] in put:
-            put.remove(checkpoint["type"])
+    for checkpoint in task.spec.checkpoints:
+        if checkpoint["type"] in asked:
+            asked.remove(checkpoint["type"])
         else:
-            skipped.append(f"{work.id}: {one_line(_TAG.sub(' ', checkpoint['text']), 600)}")
+            skipped.append(f"{task.id}: {one_line(_TAG.sub(' ', checkpoint['text']), 600)}")
     return skipped
 
 
-def close_wave(context: RunContext, move: Json) -> None:
-    from msd_tools.repo.precommit_clone import has_pre_commit
-
-    run = context.run
-    event: Json = {"event": "wave_closed"}
-    if has_pre_commit(context.repo) and head_snapshot(context.repo) != run.unhooked_since:
-        title = say("note.hook_chore", tasks=listing(run.wave))
-        chore = Task(f"wave-{run.waves}", title, commands=[PRE_COMMIT], text=title)
-        event |= {"chore": asdict(chore), "base": context.now()}
-    context.record(event)
+def close_wave(context: RunContext) -> None:
+    repo, waves = context.repo, context.run.waves
+    if not has_pre_commit(repo) or head_snapshot(repo) == waves.unhooked_since:
+        context.record(WaveClosed())
+        return
+    title = say("note.hook_task", tasks=listing(waves.latest))
+    hook_task = Task(f"wave-{waves.count}", title, commands=[PRE_COMMIT], text=title)
+    context.record(WaveClosed(hook_task, context.now()))
 
 
-def conclude(context: RunContext, move: Json) -> None:
-    run = context.run
-    verdict = run.tasks[PHASE].last_verdicts.get("verifier") if PHASE in run.tasks else None
-    confirmed = run.verification == "confirmed"
-    asked = verdict["human_checks"] if verdict else []
-    owed = [*asked, *map(_flat, run.deferred), *context.phase_writer.owed()]
-    human_checks = [] if confirmed else list(dict.fromkeys(owed))
-    for work in run.planned if confirmed else []:
-        context.phase_writer.owe(work.id, [])
-    status = "human_needed" if human_checks else "passed"
-    report: Json = {"findings": [], "criteria": []}
-    if verdict:
-        status = "gaps_found" if verdict["blocking"] else status
-        findings = [*verdict["blocking"], *verdict["debt"]]
-        report = {"findings": findings, "criteria": verdict["criteria"]}
-    if verdict or confirmed or human_checks:
-        context.phase_writer.write_verification(status, report, human_checks)
-    context.record({"event": "concluded", "status": status, "human_checks": human_checks})
+def conclude(context: RunContext) -> None:
+    """Work out the phase's status from the verifier's verdict and what a person must check."""
+    run, writer = context.run, _writer(context)
+    judged = run.tasks[PHASE].review.last_verdicts.get(VERIFIER) if PHASE in run.tasks else None
+    verdict = judged or Verdict(VERIFIER)
+    confirmed = run.sign_off.status is Verification.CONFIRMED
+    human_checks = []
+    if confirmed:
+        for task in run.planned:
+            writer.owe(task.id, [])
+    else:
+        owed = [*verdict.report.human_checks, *map(_flat, run.sign_off.deferred), *writer.owed()]
+        human_checks = list(dict.fromkeys(owed))
+    status = Verification.HUMAN_NEEDED if human_checks else Verification.PASSED
+    if verdict.blocking:
+        status = Verification.GAPS_FOUND
+    if judged or confirmed or human_checks:
+        findings = [*verdict.blocking, *verdict.debt]
+        writer.write_verification(status.value, findings, verdict.report.criteria, human_checks)
+    context.record(Concluded(status, human_checks))
 
 
 def _flat(text: str) -> str:
     return " ".join(text.split())
 
 
-def commit_books(context: RunContext) -> None:
-    """One docs commit for each plan that has landed or been undone, and one for the verdict."""
-    run, books = context.run, context.phase_writer
-    for event in run.unbooked:
-        work = run.tasks.get(event.get("task", ""))
-        if event["event"] == "concluded":
-            paths = [books.summary_path(each.id) for each in run.planned]
-            _commit_docs(context, paths, say("commit.phase", phase=context.plan.name, **event))
-        elif work and not work.chore and (kind := _docs_due(work, event)):
-            own = (each for each in run.deferred if each.startswith(f"{work.id}: "))
-            books.owe(work.id, list(map(_flat, own)))
-            declared = filter(run.is_book, map(context.from_top, work.task.paths))
-            paths = [path for path in declared if os.path.isfile(context.top / path)]
-            message = say(f"commit.{kind}", task=work.id)
-            _commit_docs(context, [books.summary_path(work.id), *paths], message)
+def commit_plan_files(context: RunContext) -> None:
+    """Make a docs commit for each plan that has landed or been undone, and for the verdict."""
+    run, writer = context.run, _writer(context)
+    for event in run.plan_files.unwritten:
+        if isinstance(event, Concluded):
+            paths = [writer.summary_path(task.id) for task in run.planned]
+            message = say("commit.phase", phase=context.plan.name, status=event.status)
+            _commit_docs(context, paths, message)
+        elif isinstance(event, TaskEvent) and (task := run.tasks.get(event.task)):
+            _commit_plans_docs(context, task, event)
 
 
-def _docs_due(work: TaskRun, event: Json) -> str:
-    errand = "" if event.get("conflicts") else event.get("errand")
-    if event["event"] == "landed" or (errand == "bring_back" and work.step == "done"):
-        return "plan"
-    return "reopen" if errand == "undo" else ""
+def _commit_plans_docs(context: RunContext, task: TaskRun, event: TaskEvent) -> None:
+    run, writer = context.run, _writer(context)
+    reverted = event.kind if isinstance(event, Reverted) and not event.conflicts else None
+    is_back = reverted is RevertKind.BRING_BACK and task.step is Step.DONE
+    is_undone = reverted is RevertKind.UNDO
+    if task.internal or not (isinstance(event, Landed) or is_back or is_undone):
+        return
+    owed = [_flat(each) for each in run.sign_off.deferred if each.startswith(f"{task.id}: ")]
+    writer.owe(task.id, owed)
+    paths = [writer.summary_path(task.id)]
+    for path in map(context.from_top, task.spec.paths):
+        if path in run.plan_files and os.path.isfile(context.top / path):
+            paths.append(path)
+    _commit_docs(context, paths, say("commit.reopen" if is_undone else "commit.plan", task=task.id))
 
 
 def _commit_docs(context: RunContext, paths: list[str], message: str) -> None:
-    books = context.phase_writer
-    if books.settings.commit_docs:
-        summaries = {books.summary_path(work.id) for work in context.run.planned}
-        shared = [path for path in books.written_files() if path not in summaries]
+    writer = _writer(context)
+    if writer.settings.commit_docs:
+        summaries = {writer.summary_path(task.id) for task in context.run.planned}
+        shared = [path for path in writer.written_files() if path not in summaries]
         commit_files(context.repo, [*paths, *shared], message)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from msd_tools.engine.context import RunContext
-from msd_tools.errors import Json
-from msd_tools.machine.task_run import TaskRun
+from msd_tools.machine.enums import RevertKind, Step
+from msd_tools.machine.events.revert import Reverted
+from msd_tools.machine.task_run import Revert, TaskRun
 from msd_tools.messages import listing, say
 from msd_tools.repo.apply import commit, rewrite_files, stage
 from msd_tools.repo.changes import changed
@@ -12,70 +13,81 @@ from msd_tools.repo.merge import merge_onto
 from msd_tools.repo.snapshots import head_snapshot, index_snapshot
 
 
-def errand(context: RunContext, move: Json) -> None:
-    work, saved = context.run.tasks[move["task"]], context.now()
-    context.keep(saved)
-    event: Json = {"event": "errand_done", "task": work.id, "errand": work.errand, "saved": saved}
-    paths = _paths(work)
-    conflicts = obstacles(context, work, work.errand) or _carry_out(context, work, paths)
-    if conflicts and (work.errand, work.step) == ("bring_back", "build"):
-        context.warn(say("note.outdated", task=work.id, files=listing(conflicts), saved=work.head))
-        event["base"] = saved
+def carry_out(context: RunContext, task: TaskRun) -> None:
+    order, change = task.revert, task.change
+    assert order
+    event = Reverted(task.id, order.kind, saved=context.now(), touched=_paths(task, order))
+    context.keep(event.saved)
+    conflicts = obstacles(context, task, order) or _write(context, task, order)
+    files = listing(conflicts)
+    if conflicts and order.kind is RevertKind.BRING_BACK and task.step is Step.BUILD:
+        context.warn(say("note.outdated", task=task.id, files=files, saved=change.head))
+        event.base = event.saved
     elif conflicts:
-        reason = say("reason.errand", task=work.id, files=listing(conflicts))
-        event |= {"conflicts": conflicts, "reason": reason}
-    elif work.errand == "restart":
-        head = merge_onto(context.repo, work.head, work.head, work.base, paths).commit
-        event |= {"head": head, "files": changed(context.repo, work.base, head)}
+        event.conflicts, event.reason = conflicts, say("reason.revert", task=task.id, files=files)
+    elif order.kind is RevertKind.RESTART:
+        left = merge_onto(context.repo, change.head, change.head, change.base, event.touched)
+        event.head, event.files = left.commit, changed(context.repo, change.base, left.commit)
     context.forget_now()
-    context.record({**event, "touched": paths})
+    context.record(event)
 
 
-def _paths(work: TaskRun) -> list[str]:
-    if work.errand == "restore":
-        return list(work.errand_facts["drift"])
-    if work.step == "aside" and work.errand != "set_aside":
-        return []
-    keeps_new_files = work.errand == "restart" and not work.errand_facts.get("delete")
-    return [path for path, change in work.files.items() if not (keeps_new_files and change == "A")]
-
-
-def _span(work: TaskRun, name: str) -> tuple[str, str]:
-    if name == "restore":
-        return work.errand_facts["after"], work.errand_facts["before"]
-    return (work.base, work.head) if name == "bring_back" else (work.head, work.base)
-
-
-def _landed_span(work: TaskRun, name: str) -> tuple[str, str] | None:
-    """The part of the errand that concerns the index or the branch as well."""
-    if name == "restore" or not work.files:
-        return None
-    if work.step == "done":
-        return None if work.conflicts else _span(work, name)
-    return (work.committed, work.base) if work.committed and name != "bring_back" else None
-
-
-def obstacles(context: RunContext, work: TaskRun, name: str) -> list[str]:
-    """Files in which the errand would have to overwrite somebody else's edit."""
-    repo, paths = context.repo, _paths(work)
+def obstacles(context: RunContext, task: TaskRun, order: Revert) -> list[str]:
+    """Files in which the order would have to overwrite somebody else's edit."""
+    repo, paths = context.repo, _paths(task, order)
     if not paths:
         return []
-    conflicts = merge_onto(repo, context.now(), *_span(work, name), paths).conflicts
-    if span := _landed_span(work, name):
-        targets = [index_snapshot(repo), *([head_snapshot(repo)] if context.run.is_phase else [])]
+    conflicts = merge_onto(repo, context.now(), *_span(task, order), paths).conflicts
+    if span := _landed_span(task, order):
+        targets = [index_snapshot(repo)]
+        if context.run.mode.commits:
+            targets.append(head_snapshot(repo))
         for target in targets:
-            conflicts += merge_onto(repo, target, *span, list(work.files)).conflicts
+            conflicts += merge_onto(repo, target, *span, task.change.files).conflicts
     return sorted(set(conflicts))
 
 
-def _carry_out(context: RunContext, work: TaskRun, paths: list[str]) -> list[str]:
-    repo, name = context.repo, work.errand
-    if paths and (conflicts := rewrite_files(repo, *_span(work, name), paths)):
+def _paths(task: TaskRun, order: Revert) -> list[str]:
+    if order.drift:
+        return order.drift.paths
+    if task.step is Step.ASIDE and order.kind is not RevertKind.SET_ASIDE:
+        return []
+    files = task.change.files
+    if order.kind is RevertKind.RESTART and not order.deletes_new_files:
+        return [path for path, letter in files.items() if letter != "A"]
+    return list(files)
+
+
+def _span(task: TaskRun, order: Revert) -> tuple[str, str]:
+    """The two snapshots whose difference the order applies to the files."""
+    if order.drift:
+        return order.drift.after, order.drift.before
+    if order.kind is RevertKind.BRING_BACK:
+        return task.change.base, task.change.head
+    return task.change.head, task.change.base
+
+
+def _landed_span(task: TaskRun, order: Revert) -> tuple[str, str] | None:
+    """The part of that difference which concerns the index or the branch as well."""
+    change = task.change
+    if order.drift or not change.files:
+        return None
+    if task.step is Step.DONE:
+        return None if change.conflicts else _span(task, order)
+    if change.committed and order.kind is not RevertKind.BRING_BACK:
+        return change.committed, change.base
+    return None
+
+
+def _write(context: RunContext, task: TaskRun, order: Revert) -> list[str]:
+    """Change the files, then the index or the branch. Returns the paths that conflict."""
+    repo, paths = context.repo, _paths(task, order)
+    if paths and (conflicts := rewrite_files(repo, *_span(task, order), paths)):
         return conflicts
-    span = _landed_span(work, name)
+    span = _landed_span(task, order)
     if span is None:
         return []
-    if context.run.is_phase:
-        message = say(f"commit.{name}", task=work.id)
-        return commit(repo, *span, message, list(work.files)).conflicts
+    if context.run.mode.commits:
+        message = say(f"commit.{order.kind}", task=task.id)
+        return commit(repo, *span, message, task.change.files).conflicts
     return stage(repo, *span)

@@ -1,141 +1,154 @@
-"""What can be told from a task's change without a model: proofs reject it, leads go to QA."""
+"""What can be told from a task's change without a model.
+
+A fault that is proven rejects the task. One that is only suspected goes to QA.
+"""
 
 from __future__ import annotations
 
 import os
 from collections import Counter
 
+from msgspec.structs import replace
+
 from msd_tools.engine.context import RunContext
 from msd_tools.engine.effects import phase
 from msd_tools.engine.effects.ownership import declares
-from msd_tools.errors import Json
+from msd_tools.machine.events.build import BuildResumed
+from msd_tools.machine.events.review import Inspected, Retry
 from msd_tools.machine.state import Run
 from msd_tools.machine.task_run import TaskRun
-from msd_tools.messages import finding, listing, place, say
-from msd_tools.plans.model import AGENT_SPEC_FORMATS
-from msd_tools.policy.gates import BOTH, GateChoice, choose_gates, qa_must_repeat
+from msd_tools.messages import listing, say
+from msd_tools.plans.findings import Finding
+from msd_tools.policy.gates import GateChoice, choose_gates, qa_must_repeat
 from msd_tools.policy.paths import is_exact
+from msd_tools.policy.report_types import ExecutorReport
+from msd_tools.policy.verdict import proven
 from msd_tools.policy.weakened import find_weakened
 from msd_tools.repo.changes import dirty_submodules, patch
+from msd_tools.store.roles import GATES, QA
 
 
-def gates_for(context: RunContext, work: TaskRun) -> GateChoice:
+def gates_for(context: RunContext, task: TaskRun) -> GateChoice:
     run = context.run
-    if not run.gated:
-        return GateChoice([], "sem --gates")
-    if run.is_phase:
-        return GateChoice(list(BOTH), "--gates")
-    return choose_gates(context.task_of(work), run.config, list(work.files))
+    if run.mode.gates == "none":
+        return GateChoice([], say("why.gates_off"))
+    if run.mode.gates == "all":
+        return GateChoice(list(GATES), say("why.gates_on"))
+    return choose_gates(context.spec_of(task), run.config, task.change.files)
 
 
-def inspect(context: RunContext, move: Json) -> None:
-    run = context.run
-    work = run.tasks[move["task"]]
-    proofs, leads = _unfinished(context, work)
-    if proofs and work.recovered:
-        context.record({"event": "resumed", "task": work.id, "findings": proofs})
+def inspect(context: RunContext, task: TaskRun) -> None:
+    faults, doubts = _unfinished(context, task)
+    if faults and task.build.recovered:
+        context.record(BuildResumed(task.id, faults))
         return
-    weakened, suspected = _weakened_tests(context, work)
-    choice = gates_for(context, work)
-    # What only judgement can clear needs QA, even on a fast path.
-    doubtful = suspected + leads + _submodule_edits(context, work)
-    gates = list(dict.fromkeys(["qa", *choice.gates])) if doubtful else choice.gates
-    event = {
-        "event": "inspected",
-        "task": work.id,
-        "attempt": work.attempt,
-        "proofs": proofs + (weakened if work.rejections else []),
-        "unjustified": weakened,
-        "leads": doubtful + _scope_leads(context, work),
-        "gates": gates,
-        "deferred": phase.skipped_checkpoints(work),
-    }
-    if gates != work.gates:
-        event["reason"] = "indícios para o QA" if gates != choice.gates else choice.reason
-    context.record(event | _qa_standing(work, run, bool(doubtful)))
+    weakened, suspected = _weakened_tests(context, task)
+    # What only judgement can clear needs QA, even for a task that would have no gate.
+    doubts = suspected + doubts + _submodule_edits(context, task)
+    choice = gates_for(context, task)
+    if doubts and QA not in choice.gates:
+        choice = GateChoice([QA, *choice.gates], say("why.suspicions"))
+    event = Inspected(
+        task.id,
+        choice.gates,
+        task.attempt,
+        reason=choice.reason if choice.gates != task.review.gates else None,
+        proven=faults + (weakened if task.rejections else []),
+        unjustified=weakened,
+        suspicions=doubts + _scope_suspicions(context, task),
+        deferred=phase.skipped_checkpoints(task),
+    )
+    event.qa_stands, event.retry = _qa_standing(context.run, task, bool(doubts))
+    context.record(event)
 
 
-def _unfinished(context: RunContext, work: TaskRun) -> tuple[list[Json], list[str]]:
-    run, proofs, leads = context.run, [], []
-    if work.report.get("status") == "failed":
-        proofs.append(finding("gave_up", severity="high", summary=work.report.get("summary", "")))
-    explained = work.report.get("not_created", {})
-    for declared in filter(is_exact, work.task.paths_create):
+def _unfinished(context: RunContext, task: TaskRun) -> tuple[list[Finding], list[str]]:
+    """Proofs and suspicions that the executor has not done all of the task."""
+    report, files = task.build.report or ExecutorReport(), task.change.files
+    faults, doubts = [], []
+    if report.status == "failed":
+        faults.append(proven("gave_up", severity="high", summary=report.summary))
+    for declared in filter(is_exact, task.spec.paths_create):
         path = context.from_top(declared)
-        if os.path.lexists(context.top / path) or any(f.endswith(f"/{path}") for f in work.files):
+        if os.path.lexists(context.top / path) or any(f.endswith(f"/{path}") for f in files):
             continue
-        if why := explained.get(declared) or explained.get(path):
-            leads.append(say("lead.not_created", file=path, why=why))
+        if why := report.not_created.get(declared) or report.not_created.get(path):
+            doubts.append(say("suspicion.not_created", file=path, why=why))
         else:
-            proofs.append(finding("missing", path))
-    if not work.files and not work.chore:
-        names_code = any(not run.is_book(context.from_top(path)) for path in work.task.paths)
-        declares_every_file = run.format in AGENT_SPEC_FORMATS
-        may_be_empty = work.may_be_empty or not (names_code or declares_every_file)
-        if may_be_empty or (run.is_phase and phase.has_commits(context, work)):
-            leads.append(say("lead.empty"))
+            faults.append(proven("missing", path))
+    if not files and not task.internal:
+        if _may_be_empty(context, task):
+            doubts.append(say("suspicion.empty"))
         else:
-            proofs.append(finding("empty"))
-    return proofs + (phase.unfinished(context, work) if run.is_phase else []), leads
+            faults.append(proven("empty"))
+    return faults + phase.missing_summary(context, task), doubts
 
 
-def _weakened_tests(context: RunContext, work: TaskRun) -> tuple[list[Json], list[str]]:
-    """The findings that a retry would get, and the leads. A first attempt gets only leads."""
+def _may_be_empty(context: RunContext, task: TaskRun) -> bool:
+    run = context.run
+    names_code = any(context.from_top(path) not in run.plan_files for path in task.spec.paths)
+    if task.build.may_be_empty or not (names_code or run.mode.declares_every_file):
+        return True
+    return run.mode.commits and phase.has_commits(context, task)
 
-    def between(old: str, new: str) -> list[Json]:
-        text = patch(context.repo, old, new).decode(errors="replace")
-        return find_weakened(text, context.run.config)
 
-    signs = between(work.base, work.head)
+def _weakened_tests(context: RunContext, task: TaskRun) -> tuple[list[Finding], list[str]]:
+    """The findings that a retry would get, and the suspicions that any attempt gets."""
+    change, config = task.change, context.run.config
+    text = patch(context.repo, change.base, change.head).decode(errors="replace")
+    signs = find_weakened(text, config)
     # Tests that the task itself added and then loosened do not show against its base.
-    if work.rejected_head:
-        signs += [s for s in between(work.rejected_head, work.head) if s["file"] in work.files]
-    excused = {sign["file"] for sign in signs if sign["justified"]}
-    proofs, leads = [], []
-    for sign in {(s["file"], s["kind"], s["text"]): s for s in signs}.values():
-        facts = {"kind": sign["kind"], "text": sign["text"]}
-        leads.append(say("lead.weakened", place=place(sign), **facts))
-        if sign["file"] not in excused:
-            proofs.append(finding("weakened", sign["file"], **facts) | {"line": sign["line"]})
-    return proofs, leads
+    if change.rejected_head:
+        text = patch(context.repo, change.rejected_head, change.head).decode(errors="replace")
+        signs += [sign for sign in find_weakened(text, config) if sign["file"] in change.files]
+    justified = {sign["file"] for sign in signs if sign["justified"]}
+    findings, suspicions = [], []
+    for sign in {(each["file"], each["kind"], each["text"]): each for each in signs}.values():
+        kind, text = sign["kind"], sign["text"]
+        finding = replace(proven("weakened", sign["file"], kind=kind, text=text), line=sign["line"])
+        suspicions.append(say("suspicion.weakened", place=finding.place, kind=kind, text=text))
+        if finding.file not in justified:
+            findings.append(finding)
+    return findings, suspicions
 
 
-def _submodule_edits(context: RunContext, work: TaskRun) -> list[str]:
+def _submodule_edits(context: RunContext, task: TaskRun) -> list[str]:
     now = dirty_submodules(context.repo)
-    names = [path for path, state in now.items() if work.submodules.get(path) != state]
+    names = [path for path, state in now.items() if task.change.submodules.get(path) != state]
     if not names:
         return []
-    text = say("lead.submodule", files=listing(names))
-    context.warn(f"{work.id}: {text}")
+    text = say("suspicion.submodule", files=listing(names))
+    context.warn(f"{task.id}: {text}")
     return [text]
 
 
-def _scope_leads(context: RunContext, work: TaskRun) -> list[str]:
-    to_modify = map(context.from_top, filter(is_exact, work.task.paths_modify))
+def _scope_suspicions(context: RunContext, task: TaskRun) -> list[str]:
+    """How the files that changed differ from those that the task declares."""
+    files, plan_files = task.change.files, context.run.plan_files
+    to_modify = map(context.from_top, filter(is_exact, task.spec.paths_modify))
     groups = {
-        "untouched": [p for p in to_modify if p not in work.files and not context.run.is_book(p)],
-        "undeclared": [p for p in work.files if work.task.paths and not declares(context, work, p)],
-        "shared": sorted(work.shared & work.files.keys()),
+        "untouched": [path for path in to_modify if path not in files and path not in plan_files],
+        "undeclared": [p for p in files if task.spec.paths and not declares(context, task, p)],
+        "shared": sorted(task.change.shared & files.keys()),
     }
-    return [say(f"lead.{name}", files=listing(paths)) for name, paths in groups.items() if paths]
+    return [say(f"suspicion.{name}", files=listing(each)) for name, each in groups.items() if each]
 
 
-def _qa_standing(work: TaskRun, run: Run, doubtful: bool) -> Json:
-    """After a rejection by the review alone, QA's approval may still stand."""
-    qa = work.last_verdicts.get("qa")
-    if not qa or qa["blocking"] or {found["gate"] for found in work.to_fix} != {"tech_review"}:
-        return {}
-    if not work.rejected_head:  # What QA approved is gone, and this was built afresh.
-        return {}
+def _qa_standing(run: Run, task: TaskRun, doubtful: bool) -> tuple[bool, Retry | None]:
+    """Whether QA's approval still stands after a rejection by later gates alone, and why."""
+    qa, to_fix = task.review.last_verdicts.get(QA), task.review.to_fix
+    by_later_gates = to_fix and all(each.gate in GATES.keys() - {QA} for each in to_fix)
+    # With no rejected head, what QA approved is gone and this was built afresh.
+    if not qa or qa.blocking or not by_later_gates or not task.change.rejected_head:
+        return False, None
     repeat, why = qa_must_repeat(
-        work.to_fix,
-        work.task,
+        to_fix,
+        task.spec,
         run.config,
-        touched=list(work.files),
-        security_flags=qa["security_flags"],
-        files_changed=set(qa["files"]) != set(work.files),
+        touched=list(task.change.files),
+        security_flags=qa.report.security_flags,
+        files_changed=set(qa.files) != set(task.change.files),
     )
     if doubtful and not repeat:
-        repeat, why = True, "indícios para o QA"
-    categories = Counter(found["category"] for found in work.to_fix)
-    return {"qa_stands": not repeat, "retry": {"why": why, "categories": categories}}
+        repeat, why = True, say("why.suspicions")
+    return not repeat, Retry(why, dict(Counter(each.category for each in to_fix)))

@@ -6,54 +6,77 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
 
+from filelock import FileLock, Timeout
+
+from msd_tools.engine import briefs
 from msd_tools.engine.context import RunContext
-from msd_tools.errors import Json, MsdError
-from msd_tools.machine.state import Run, Ticket
+from msd_tools.engine.effects.landing import tree_moved
+from msd_tools.engine.effects.static_checks import gates_for
+from msd_tools.errors import MsdError
+from msd_tools.machine.effects import Begin, IssueAgent, IssueCheck
+from msd_tools.machine.enums import TicketEnd
+from msd_tools.machine.events.checks import BaselineOutdated
+from msd_tools.machine.events.run import WaveBegan
+from msd_tools.machine.events.tickets import Claimed, Issued, Voided
+from msd_tools.machine.state import Run
+from msd_tools.machine.ticket import Ticket
 from msd_tools.messages import say
 from msd_tools.repo.changes import dirty_submodules
 from msd_tools.repo.snapshots import head_snapshot
+from msd_tools.store.paths import msd_dir
+from msd_tools.store.roles import CHECK, EXECUTOR
 
 
-def _gates(context: RunContext, task: str) -> Json:
-    from msd_tools.engine.effects.static_checks import gates_for
-
-    return asdict(gates_for(context, context.run.tasks[task]))
-
-
-def begin(context: RunContext, move: Json) -> None:
-    from msd_tools.engine.effects.landing import tree_moved
-
-    run = context.run
+def begin(context: RunContext, move: Begin) -> None:
+    run, repo = context.run, context.repo
     # What the user broke since the last check must not be blamed on these tasks.
-    if run.checks and not run.in_flight and tree_moved(context):
-        context.record({"event": "baseline_outdated"})
+    if run.checks.chosen and not run.in_flight and tree_moved(context):
+        context.record(BaselineOutdated())
         return
     context.record(
-        {
-            "event": "began",
-            "tasks": move["tasks"],
-            "reasons": move["reasons"],
-            "phase": run.tasks[move["tasks"][0]].task.phase,
-            "gates": {task: _gates(context, task) for task in move["tasks"]},
-            "base": context.now(),
-            "commit": context.repo.head(),
-            "started_on": head_snapshot(context.repo) if run.is_phase else None,
-            "submodules": dirty_submodules(context.repo),
-        }
+        WaveBegan(
+            move.tasks,
+            base=context.now(),
+            gates={task: gates_for(context, run.tasks[task]) for task in move.tasks},
+            reasons=move.reasons,
+            phase=run.tasks[move.tasks[0]].spec.phase,
+            commit=repo.head(),
+            started_on=head_snapshot(repo) if run.mode.commits else None,
+            submodules=dirty_submodules(repo),
+        )
     )
 
 
-def issue(context: RunContext, move: Json) -> None:
-    event = {key: value for key, value in move.items() if key != "do"}
-    name = re.sub(r"[^A-Za-z0-9.]+", "-", move["task"]).strip("-.")[:40] or "task"
-    stem = f"{name}-{move['role']}-{move.get('attempt', 1)}"
-    while (ticket := f"{stem}-{os.urandom(2).hex()}") in context.run.tickets:
-        pass
-    if move["role"] == "executor":
-        event["gates"] = _gates(context, move["task"])
-    context.record({"event": "issued", "ticket": ticket, **event, "before": context.now()})
+def issue_agent(context: RunContext, move: IssueAgent) -> None:
+    task = context.run.tasks[move.task]
+    context.record(
+        Issued(
+            _new_id(context.run, move.task, move.role, move.attempt),
+            move.task,
+            move.role,
+            before=context.now(),
+            attempt=move.attempt,
+            agent=move.agent,
+            model=move.choice.model,
+            effort=move.choice.effort,
+            reason=move.choice.reason,
+            gates=gates_for(context, task) if move.role == EXECUTOR else None,
+        )
+    )
+
+
+def issue_check(context: RunContext, move: IssueCheck) -> None:
+    ticket = _new_id(context.run, move.purpose, CHECK, 1)
+    context.record(Issued(ticket, move.purpose, CHECK, context.now(), command=move.command))
+
+
+def _new_id(run: Run, task: str, role: str, attempt: int) -> str:
+    name = re.sub(r"[^A-Za-z0-9.]+", "-", task).strip("-.")[:40] or "task"
+    while True:
+        ticket = f"{name}-{role}-{attempt}-{os.urandom(2).hex()}"
+        if ticket not in run.tickets:
+            return ticket
 
 
 def find(run: Run, ticket_id: str) -> Ticket:
@@ -76,53 +99,46 @@ def require_free(ticket: Ticket) -> None:
 
 
 def claim(context: RunContext, ticket: Ticket, tool_use: str | None = None) -> None:
-    """The tree is recorded again, since the user may have worked since the ticket was issued."""
-    context.record(
-        {"event": "claimed", "ticket": ticket.id, "before": context.now(), "tool_use": tool_use}
-    )
+    """Mark the ticket as under way, with a new snapshot: the user may have worked meanwhile."""
+    context.record(Claimed(ticket.id, context.now(), tool_use))
 
 
 def hand_over(context: RunContext, ticket_id: str, tool_use: str | None = None) -> str:
     """Claim an agent's ticket and return its brief. Only a hook knows the `tool_use`."""
-    from msd_tools.engine.briefs import render
-
     ticket = find(context.run, ticket_id)
     require_free(ticket)
-    if ticket.role == "check":
+    if ticket.role == CHECK:
         raise MsdError("not_an_agent", f"{ticket.id} is a check's ticket", say("hint.next"))
-    brief = render(context, ticket, files_itself=tool_use is None)
+    brief = briefs.render(context, ticket, files_itself=tool_use is None)
     claim(context, ticket, tool_use)
     return brief
 
 
-def void(context: RunContext, ticket: Ticket, why: str, detail: str = "") -> None:
-    """`why` is lost, failed, malformed, limit or interrupted. None of them costs an attempt."""
-    if ticket.outcome or (ticket.role == "check" and check_is_running(context)):
+def void(context: RunContext, ticket: Ticket, why: TicketEnd, detail: str = "") -> None:
+    """Close a ticket that will bring no result, so that its work is issued again."""
+    if ticket.outcome or (ticket.role == CHECK and check_is_running(context)):
         return
-    event = {"event": "voided", "ticket": ticket.id, "task": ticket.task, "detail": detail}
-    why, after = "interrupted" if context.off_branch else why, ""
-    if ticket.role == "executor" and ticket.claimed:
+    if context.off_branch:
+        why = TicketEnd.INTERRUPTED
+    after = ""
+    if ticket.role == EXECUTOR and ticket.claimed:
         after = context.now()
-    elif ticket.role == "executor":  # No agent ever had it, so any edit since is the user's.
-        why, after = "unused" if why == "interrupted" else why, ticket.before
-    context.record({**event, "why": why, "after": after})
+    elif ticket.role == EXECUTOR:  # No agent ever had it, so any edit since is the user's.
+        after = ticket.before
+        why = TicketEnd.UNUSED if why is TicketEnd.INTERRUPTED else why
+    context.record(Voided(ticket.id, ticket.task, why, after, detail))
 
 
 @contextmanager
 def check_slot(context: RunContext) -> Iterator[bool]:
     """Whether this process is now the one check of the working tree. A kill frees the slot."""
-    from filelock import FileLock, Timeout
-
-    lock = FileLock(context.folder.parent.parent / "check.lock")
     try:
-        lock.acquire(blocking=False)
+        lock = FileLock(msd_dir(context.top) / "check.lock").acquire(blocking=False)
     except Timeout:
         yield False
         return
-    try:
+    with lock:
         yield True
-    finally:
-        lock.release()
 
 
 def check_is_running(context: RunContext) -> bool:

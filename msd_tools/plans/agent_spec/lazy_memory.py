@@ -5,10 +5,13 @@ from __future__ import annotations
 import json
 import re
 
+from msgspec import ValidationError, convert, to_builtins
+
 from msd_tools.errors import Json
 from msd_tools.plans.agent_spec.log import SHA
 from msd_tools.plans.agent_spec_reports import from_original
 from msd_tools.plans.coerce import coerce
+from msd_tools.plans.findings import Finding
 from msd_tools.plans.text import fold
 from msd_tools.plans.writer import Memory
 from msd_tools.store.config import SERIOUS
@@ -38,7 +41,7 @@ def parse(text: str) -> Memory:
         last_severity=level if level in severity["enum"] else None,
         summary=re.sub(r"(?m)^> ?", "", summary.strip()),
         findings=[
-            found | {"gate": found.get("gate", gate)}
+            _as_finding({"gate": gate} | found)
             for gate, body in reports.items()
             for found in _open_findings(body)
         ],
@@ -54,12 +57,12 @@ def render(old: str, task_id: str, memory: Memory) -> str:
         # Quoted, so that a heading in the summary is not one of this file's.
         ("Sumário do executor", "\n".join(f"> {line}" for line in memory.summary.splitlines())),
     ]
-    by_title: dict[str, list[Json]] = {}
+    by_title: dict[str, list[Finding]] = {}
     for found in memory.findings:
-        title = _GATE_TITLES.get(found.get("gate", "qa"), _GATE_TITLES["checks"])
+        title = _GATE_TITLES.get(found.gate, _GATE_TITLES["checks"])
         by_title.setdefault(title, []).append(found)
     for title, findings in by_title.items():
-        report = json.dumps({"findings": findings}, ensure_ascii=False, indent=1)
+        report = json.dumps({"findings": to_builtins(findings)}, ensure_ascii=False, indent=1)
         sections.append((title, f"```json\n{report}\n```"))
     sections += [each for each in _sections(old) if not _OWN_TITLE.match(fold(each[0]))]
     body = "".join(f"\n## {title}\n{text.strip()}\n" for title, text in sections)
@@ -101,6 +104,12 @@ def _open_findings(body: str) -> list[Json]:
     grave = [each for each in report["findings"] if each.get("severity") in SERIOUS]
     unmet = [f"{each['id']}: {each['evidence']}" for each in report.get("criteria", [])]
     unmet += [f"{each['test']}: {each['evidence']}" for each in report.get("failures", [])]
-    return grave + [
-        coerce({"severity": "high", "problem": problem}, _finding_schema()) for problem in unmet
-    ]
+    return grave + [{"problem": problem} for problem in unmet]
+
+
+def _as_finding(written: Json) -> Finding:
+    """The finding, or only its text where the file was edited into another shape."""
+    try:
+        return convert(coerce(written, _finding_schema()), Finding)
+    except ValidationError:
+        return Finding(problem=str(written["problem"]))

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 
-from msd_tools.errors import Json
 from msd_tools.plans.agent_spec.ids import id_in
+from msd_tools.plans.findings import Finding
 from msd_tools.plans.markdown import Outline
 from msd_tools.plans.text import escape_cell, escape_comments, fold, table_row
 from msd_tools.plans.writer import Outcome, Progress
@@ -82,16 +82,16 @@ def _debts(lines: list[str], outcomes: Sequence[Outcome]) -> list[str]:
     for outcome in (outcome for outcome in outcomes if outcome.status == "done"):
         for debt in outcome.debt:
             where = f"- **Onde:** {_place(debt) or '—'}"
-            problem = f"- **Problema:** {_line(debt['problem'])}"
+            problem = f"- **Problema:** {_line(debt.problem)}"
             if {(outcome.id, where), (outcome.id, problem)} <= known:
                 continue
             number += 1
-            severity = _SEVERITIES.get(debt["severity"], debt["severity"])
-            gate = _GATES.get(debt.get("gate", ""), "Gate")
-            category = _line(debt.get("category"))
+            severity = _SEVERITIES.get(debt.severity, debt.severity)
+            gate = _GATES.get(debt.gate, "Gate")
+            category = _line(debt.category)
             new += ["", f"### D{number} · {severity} · {category} · {outcome.id} · {gate}"]
             new += [where, problem, f"- **Impacto:** {severity}; não bloqueou a task."]
-            new.append(f"- **O que fazer:** {_line(debt.get('fix'))}")
+            new.append(f"- **O que fazer:** {_line(debt.fix)}")
     return _without_placeholder(lines) + new if new else lines
 
 
@@ -114,7 +114,7 @@ def _blocked(lines: list[str], outcomes: Sequence[Outcome]) -> list[str]:
 
 def _blocked_entry(outcome: Outcome) -> list[str]:
     faults = (
-        f"{_FAULT} {_line(each.get('category'))}: {_line(each['problem'])} {_place(each)}".rstrip()
+        f"{_FAULT} {_line(each.category)}: {_line(each.problem)} {_place(each)}".rstrip()
         for each in outcome.findings
     )
     return [f"### {outcome.id} — BLOQUEADA após {outcome.rejections} tentativas", *faults]
@@ -133,9 +133,8 @@ def _without_placeholder(lines: list[str]) -> list[str]:
     return [] if len(lines) == 1 and _PLACEHOLDER.fullmatch(fold(lines[0])) else lines
 
 
-def _place(finding: Json) -> str:
-    line = f":{finding['line']}" if finding.get("line") else ""
-    return f"`{_line(finding['file']).replace('`', '')}{line}`" if finding.get("file") else ""
+def _place(finding: Finding) -> str:
+    return f"`{_line(finding.place).replace('`', '')}`" if finding.file else ""
 
 
 def _line(text: object) -> str:

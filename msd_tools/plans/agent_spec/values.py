@@ -6,6 +6,7 @@ import re
 
 from msd_tools.plans.model import Status
 from msd_tools.plans.text import fold, folded_words, plain
+from msd_tools.store.roles import GATES
 
 STATUS_WORDS: dict[Status, str] = {
     "pending": "A Fazer",
@@ -85,8 +86,11 @@ def gates_of(text: str) -> list[str] | None:
     named = words(listed[1] if listed else re.split(r" [—–-] ", without_notes(text))[0])
     if (listed and not named) or named[:1] in (["none"], ["nenhum"]):
         return []
-    joined = " ".join(named).replace("tech review", "tech_review").split()
-    gates: list[str] = [gate for gate in ("qa", "tech_review") if gate in joined]
+    spelt = " ".join(named)
+    for gate in GATES:
+        spelt = spelt.replace(gate.replace("_", " "), gate)
+    joined = spelt.split()
+    gates = [gate for gate in GATES if gate in joined]
     return gates if gates and set(joined) <= {*gates, "e", "and"} else None
 
 

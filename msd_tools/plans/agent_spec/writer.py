@@ -16,6 +16,7 @@ from msd_tools.plans.agent_spec.layout import Layout
 from msd_tools.plans.agent_spec.task_file import read_composed
 from msd_tools.plans.agent_spec.task_table import task_rows
 from msd_tools.plans.markdown import Outline
+from msd_tools.plans.mode import AGENT_SPEC_MODE, SDD_MODE, RunMode
 from msd_tools.plans.model import Plan
 from msd_tools.plans.writer import Memory, PlanWriter, Progress, StatusUpdate
 from msd_tools.store.files import edit_text
@@ -31,6 +32,9 @@ class SpecWriter(PlanWriter):
         self._is_card = plan.top / plan.path in self._files.values()
         self._table = self.layout.plan if self._is_card else plan.top / plan.path
         self._bases: dict[str, list[str]] | None = None
+
+    def run_mode(self) -> RunMode:
+        return SDD_MODE if self.plan.format == "sdd" else AGENT_SPEC_MODE
 
     def write_statuses(self, marks: Mapping[str, StatusUpdate]) -> None:
         updates = marks

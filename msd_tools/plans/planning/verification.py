@@ -9,6 +9,7 @@ import yaml
 
 from msd_tools.errors import Json
 from msd_tools.plans.clock import timestamp
+from msd_tools.plans.findings import Criterion, Finding
 from msd_tools.plans.planning.phase_folder import SEEN_PLANS
 from msd_tools.plans.planning.project import Phase
 from msd_tools.store.config import SERIOUS
@@ -25,23 +26,19 @@ def _inert(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", _line(text))
 
 
-def _place(finding: Json) -> str:
-    file = finding.get("file", "")
-    return f"{file}:{finding['line']}" if file and finding.get("line") else file
-
-
-def _gaps(report: Json, truths: Mapping[str, str]) -> list[Json]:
-    unmet = [each for each in report.get("criteria", []) if not each["met"]]
-    findings = report.get("findings", [])
-    serious = [each for each in findings if each["severity"] in SERIOUS]
+def _gaps(
+    findings: Sequence[Finding], criteria: Sequence[Criterion], truths: Mapping[str, str]
+) -> list[Json]:
+    unmet = [criterion for criterion in criteria if not criterion.met]
+    serious = [finding for finding in findings if finding.severity in SERIOUS]
     gaps = []
-    for each in unmet:
-        truth = _line(truths.get(each["id"]) or each["id"])
-        gaps.append(_gap(truth, _line(each["evidence"]), [], [truth]))
+    for criterion in unmet:
+        truth = _line(truths.get(criterion.id) or criterion.id)
+        gaps.append(_gap(truth, _line(criterion.evidence), [], [truth]))
     # With neither, it was a milder finding that the user's settings make block.
-    for each in serious if serious or unmet else findings:
-        problem, fix = _line(each["problem"]), _line(each.get("fix", ""))
-        files = [{"path": _line(each["file"]), "issue": problem}] if each.get("file") else []
+    for finding in serious if serious or unmet else findings:
+        problem, fix = _line(finding.problem), _line(finding.fix)
+        files = [{"path": _line(finding.file), "issue": problem}] if finding.file else []
         gaps.append(_gap(f"This is mended: {problem}", problem, files, [fix] if fix else []))
     return gaps
 
@@ -62,29 +59,33 @@ def _bullets(title: str, items: Sequence[str]) -> list[str]:
 
 
 def render(
-    phase: Phase, status: str, report: Json, human_checks: Sequence[str], truths: Mapping[str, str]
+    phase: Phase,
+    status: str,
+    findings: Sequence[Finding],
+    criteria: Sequence[Criterion],
+    human_checks: Sequence[str],
+    truths: Mapping[str, str],
 ) -> str:
-    """`truths` has the wording of the criteria that the report names by id."""
-    criteria = report.get("criteria", [])
-    gaps = _gaps(report, truths) if status == "gaps_found" else []
-    checks = list(dict.fromkeys(map(_line, [*human_checks, *report.get("human_checks", [])])))
+    """The file's text. `truths` has the wording of the criteria that the report names by id."""
+    gaps = _gaps(findings, criteria, truths) if status == "gaps_found" else []
+    checks = list(dict.fromkeys(map(_line, human_checks)))
     keys = {
         "phase": phase.folder.path.name,
         "verified": timestamp(),
         "status": status,
-        "score": f"{sum(each['met'] for each in criteria)}/{len(criteria)} must-haves verified",
+        "score": f"{sum(each.met for each in criteria)}/{len(criteria)} must-haves verified",
         SEEN_PLANS: phase.folder.done,
         "gaps": gaps,
         "human_verification": [{"test": check} for check in checks if status != "passed"],
     }
     header = yaml.safe_dump(keys, sort_keys=False, allow_unicode=True, width=10**9)
     truth_rows = [
-        [c["id"], truths.get(c["id"], ""), "VERIFIED" if c["met"] else "FAILED", c["evidence"]]
+        [c.id, truths.get(c.id, ""), "VERIFIED" if c.met else "FAILED", c.evidence]
         for c in criteria
     ]
     finding_rows = [
-        [each["severity"], _place(each), each["problem"], each.get("fix", "")]
-        for each in report.get("findings", [])
+        [each.severity, each.place if each.file else "", each.problem, each.fix]
+        for each in findings
     ]
     heading = "Human Verification " + ("Confirmed" if status == "passed" else "Required")
     blocks = [

@@ -4,20 +4,27 @@ from __future__ import annotations
 
 import json
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from msd_tools.errors import Json
-from msd_tools.plans.planning import summaries
+from msd_tools.plans.findings import Criterion, Finding
+from msd_tools.plans.mode import PHASE_MODE, RunMode
+from msd_tools.plans.planning import position, summaries, ticks
+from msd_tools.plans.planning.documents import documents
 from msd_tools.plans.planning.phase_folder import SEEN_PLANS, PhaseFolder
 from msd_tools.plans.planning.phases import planning_of
 from msd_tools.plans.planning.project import Phase, Project
 from msd_tools.plans.planning.settings import Settings, load_settings
+from msd_tools.plans.planning.verification import render
 from msd_tools.plans.writer import PlanWriter, Progress, StatusUpdate
 from msd_tools.store import frontmatter
+from msd_tools.store.config import Config
 from msd_tools.store.files import edit_text, optional_text, read_text, write_atomic
 from msd_tools.store.lock import locked
 from msd_tools.store.paths import REFERENCES
+from msd_tools.store.roles import VERIFIER
 
 _ACCEPTED = REFERENCES / "templates" / "planning" / "SUMMARY-accepted.md"
 
@@ -41,6 +48,24 @@ class PhaseWriter(PlanWriter):
     @cached_property
     def settings(self) -> Settings:
         return load_settings(self._planning)
+
+    def run_mode(self) -> RunMode:
+        return replace(
+            PHASE_MODE,
+            verifies=self.settings.verifier,
+            defers_checkpoints=self.settings.yolo,
+            model_profile=self.settings.raw,
+        )
+
+    def limit(self, config: Config) -> Config:
+        return self.settings.capping(config)
+
+    def brief_facts(self, role: str, task_id: str) -> Json:
+        if role != VERIFIER:
+            summary = self.summary_path(task_id)
+            return {"documents": documents(self.plan, role, task_id), "summary_path": summary}
+        goal = self.goal()
+        return {"documents": documents(self.plan, role), "goal": goal, "criteria": self.criteria()}
 
     def goal(self) -> str:
         phase = self._phase()
@@ -93,12 +118,12 @@ class PhaseWriter(PlanWriter):
         paths.append(self._folder / "deferred-items.md")
         return [self._from_top(path) for path in paths if path.is_file()]
 
-    def write_statuses(self, marks: Mapping[str, StatusUpdate]) -> None:
+    def write_statuses(self, updates: Mapping[str, StatusUpdate]) -> None:
         folder = PhaseFolder(self._folder)
-        marks = {each: mark for each, mark in marks.items() if each in folder.plan_files}
-        self._outdate_verification([i for i, mark in marks.items() if mark.status != "done"])
-        for task_id, mark in marks.items():
-            path, done = folder.summary_path(task_id), mark.status == "done"
+        updates = {each: update for each, update in updates.items() if each in folder.plan_files}
+        self._outdate_verification([i for i, update in updates.items() if update.status != "done"])
+        for task_id, update in updates.items():
+            path, done = folder.summary_path(task_id), update.status == "done"
             if path.is_file():
                 edit_text(path, summaries.released if done else summaries.held)
             elif done:
@@ -123,11 +148,15 @@ class PhaseWriter(PlanWriter):
 
         edit_text(path, without_unseen)
 
-    def write_verification(self, status: str, report: Json, human_checks: Sequence[str]) -> None:
-        from msd_tools.plans.planning.verification import render
-
+    def write_verification(
+        self,
+        status: str,
+        findings: Sequence[Finding],
+        criteria: Sequence[Criterion],
+        human_checks: Sequence[str],
+    ) -> None:
         phase, truths = self._phase(), self._plans_criteria() | self.criteria()
-        text = render(phase, status, report, human_checks, truths)
+        text = render(phase, status, findings, criteria, human_checks, truths)
         edit_text(phase.folder.document_path("VERIFICATION"), lambda _: text)
         self._follow_files()
 
@@ -138,8 +167,6 @@ class PhaseWriter(PlanWriter):
 
     def _follow_files(self, run_state: str = "running", unticked: Collection[str] = ()) -> None:
         """The roadmap goes after the requirements, which ask it whether the phase was reopened."""
-        from msd_tools.plans.planning import position, ticks
-
         with locked(self._planning / "STATE.md"):
             phase = self._phase()
             changes = {

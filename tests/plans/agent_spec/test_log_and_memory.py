@@ -1,5 +1,7 @@
 import pytest
+from msgspec.structs import asdict
 
+from msd_tools.plans.findings import Finding
 from msd_tools.plans.writer import Memory
 from tests.plans.agent_spec.features import sample, written
 
@@ -35,9 +37,9 @@ def test_what_the_original_left_is_recalled(project):
     rejected = books.recall("T3")
     assert (rejected.rejections, rejected.last_severity, rejected.bases) == (1, "high", [FULL])
     assert rejected.summary.startswith("✅ T3 — Reservar")
-    first = rejected.findings[0]
+    first = asdict(rejected.findings[0])
     assert (first["gate"], first["file"], first["line"]) == ("qa", "trilhas/reserva.py", 18)
-    assert [found["gate"] for found in books.recall("T2").findings] == ["tech_review"]
+    assert [found.gate for found in books.recall("T2").findings] == ["tech_review"]
     assert books.recall("T4") == Memory(bases=["89abcde"])
     assert books.recall("T6") == Memory()
 
@@ -63,7 +65,7 @@ def test_memory_is_lazy_reads_back_and_goes_away(project):
     feature = written(project, T1={})
     before = feature.files()
     finding = {"severity": "high", "category": "x", "file": "", "problem": "```\n## a", "fix": ""}
-    findings = [finding | {"gate": gate} for gate in ("qa", "tech_review", "checks")]
+    findings = [Finding(**finding, gate=gate) for gate in ("qa", "tech_review", "checks")]
     memory = Memory(2, [FULL, "1234567"], "critical", "feito\n## attempt_count\n9\n```", findings)
     feature.books.remember("T1", memory)
     assert list(feature.new_lines(before)) == ["tasks/.tmp/T1.md"]

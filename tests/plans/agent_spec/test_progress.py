@@ -2,12 +2,19 @@ import pytest
 import yaml
 
 from msd_tools.plans.check import check_plan
+from msd_tools.plans.findings import Finding
 from msd_tools.plans.markdown import Outline
 from msd_tools.plans.writer import Outcome, Progress
 from tests.plans.agent_spec.features import sample, written
 
-FINDING = {"severity": "low", "category": "naming", "file": "a.py", "line": 3, "gate": "qa"}
-FINDING |= {"problem": "nome\n## ruim <!--", "fix": "trocar"}
+FINDING = Finding(
+    severity="low",
+    category="naming",
+    file="a.py",
+    line=3,
+    problem="nome\n## ruim <!--",
+    fix="trocar",
+)
 
 
 def outcome(task_id, status="done", title="Nome", debt=(), findings=()):

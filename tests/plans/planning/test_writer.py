@@ -2,8 +2,10 @@ from datetime import date
 
 import pytest
 import yaml
+from msgspec import convert
 
 from msd_tools.plans.writer import Outcome, Progress, StatusUpdate
+from msd_tools.policy.report_types import GateReport
 from tests.plans.planning.support import (
     PHASE,
     REQUIREMENTS,
@@ -28,7 +30,9 @@ def build_all(project):
 
 
 def finish(project, status="passed", report=CLEAN, human_checks=()):
-    books(project).write_verification(status, report, human_checks)
+    read = convert(report, GateReport)
+    human_checks = [*human_checks, *read.human_checks]
+    books(project).write_verification(status, read.findings, read.criteria, human_checks)
     books(project).write_progress(Progress("completed", 2, 2, []))
 
 

@@ -1,0 +1,43 @@
+"""A ticket: the id under which one agent or one check runs, once."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from msd_tools.machine.enums import TicketEnd
+
+
+@dataclass
+class Ticket:
+    id: str
+    task: str
+    role: str
+    attempt: int = 1
+    agent: str | None = None
+    model: str | None = None
+    effort: str | None = None
+    command: str = ""
+    before: str = ""
+    """A snapshot of the working tree when it started."""
+    after: str = ""
+    """And one of when an executor ended."""
+    claimed_at: float | None = None
+    closed_at: float | None = None
+    outcome: TicketEnd | None = None
+    """None while it is open."""
+
+    tool_use: str | None = None
+    """The client's id of the call that started the agent. Known only where hooks are on."""
+    agent_id: str | None = None
+    background: bool = False
+    delivered: bool = False
+    """The client has told the orchestrator that this background agent ended."""
+    used_shell: bool = False
+    concurrent: set[str] = field(default_factory=set)
+    """Executors' tickets that were open at the same time."""
+    disturbed: set[str] = field(default_factory=set)
+    """Paths that MSD or a check changed while it was open."""
+
+    @property
+    def claimed(self) -> bool:
+        return self.claimed_at is not None

@@ -1,0 +1,10 @@
+# The messages of MSD's own commits.
+rest: "chore({task}): {title}"
+hook: "style({task}): apply the pre-commit hook's changes"
+plan: "docs({task}): complete plan"
+reopen: "docs({task}): reopen plan"
+phase: "docs({phase}): record verification, {status}"
+set_aside: "revert({task}): set the blocked plan aside"
+restart: "revert({task}): start the plan again"
+undo: "revert({task}): undo the plan"
+bring_back: "feat({task}): restore the plan"

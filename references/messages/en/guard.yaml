@@ -1,0 +1,10 @@
+# Refusals of the hooks' guards. Each says what to do instead.
+git: "`{call}` is refused during an MSD run: the tree holds the user's work and other tasks', and MSD does the staging and committing. Read-only git is fine. To take back an edit of yours, edit the file."
+book: "{path} records the run, and MSD keeps it. Leave it, and put what you wanted to say in your report."
+gate: "A gate only judges. Put the change that you wanted to make in a finding's `fix`, and scratch files in the system's temporary folder."
+orchestrator: "During an MSD run only executors edit the project, so that every change passes the gates. Do what `msd-tools run next` says."
+void: "Your ticket {ticket} has been withdrawn. Change nothing more, and end now."
+not_yours: "Only the agent that holds a ticket claims or reports it. Dispatch the action with the Agent tool."
+not_orchestrator: "Only the orchestrator moves the run. End with your report; a question goes in it, as `needs_input`."
+untyped: "The user's command did not have this, and it changes how the run is checked or who answers its questions: {choices}"
+unasked: "The user has not answered yet. Ask with AskUserQuestion, then file what they chose."
