@@ -44,14 +44,14 @@ class FilePatch:
         return [line for hunk in self.hunks for line in hunk.new]
 
 
-def read_patch(text: str) -> list[FilePatch]:
+def read_patch(text: str, max_line: int = MAX_LINE) -> list[FilePatch]:
     """Parse a patch, skipping what is malformed. Lines lose their indentation and line ends."""
     files = [FilePatch()]
     old_left = new_left = number = 0
     for line in text.split("\n"):
         file, mark = files[-1], line[:1].strip("\r") or " "
         if (old_left > 0 or new_left > 0) and mark in " +-":
-            entry = Line(number, line[1:].lstrip("\ufeff").strip()[:MAX_LINE], mark != " ")
+            entry = Line(number, line[1:].lstrip("\ufeff").strip()[:max_line], mark != " ")
             if mark != "+":
                 file.hunks[-1].old.append(entry)
                 old_left -= 1
