@@ -116,8 +116,10 @@ settings:
   - files: &commands [package.json, Makefile, justfile, tox.ini, noxfile.py, "*.sh", "Taskfile.y*ml",
       ".github/workflows/*", .gitlab-ci.yml, .circleci/config.yml, Jenkinsfile]
     when: more
-    edits: &runner '^(?!.*\b(?:install|add)\b).*\b(?:pytest|unittest|jest|vitest|mocha|ava|tox|(?:go|cargo|dart|flutter|bun|deno|ng|make|playwright|react-scripts) test|nextest|node .{0,80}--test|(?:npm|pnpm|yarn|bun)(?: run)? test|(?:mvnw?|gradlew?) .{0,80}(?:test|verify|check|build))\b(?![-=<>.@/]|" *:)'
-    pattern: '(?<!\S)(?:-k|-run|-skip|-short|--(?:ignore(?:-glob)?|deselect|grep|skip|exclude|tests|testNamePattern|testPath(?:Ignore)?Patterns?|onlyChanged|lf|collect-only|no-run)|-m +\\?["'']not|-x +test|-D(?:test|skipTests|maven\.test\.\w+))(?![\w-])|\|\| *(?:true|exit 0)\b|[\w/.-]{0,200}(?:test_\w+\.py|_test\.(?:py|go|dart)|\w\.(?:test|spec)\.[jt]sx?)\b'
+    edits: &runner '^(?!.*\b(?:install|add)\b).*\b(?:pytest|unittest|jest|vitest|mocha|ava|tox|rspec|phpunit|(?:go|cargo|dart|flutter|bun|deno|ng|make|dotnet|playwright|react-scripts) test|nextest|node .{0,80}--test|(?:npm|pnpm|yarn|bun)(?: run)? test|(?:mvnw?|gradlew?) .{0,80}(?:test|verify|check|build))\b(?![-=<>.@/]|" *:)'
+    pattern: '(?<!\S)(?:-k|-run|-skip|-short|--(?:ignore(?:-glob)?|deselect|grep|skip|exclude|filter|tests|testNamePattern|testPath(?:Ignore)?Patterns?|onlyChanged|lf|collect-only|no-run)|-m +\\?["'']not|-x +test|-D(?:test|skipTests|maven\.test\.\w+))(?![\w-])|\|\| *(?:true|exit 0)\b|[\w/.-]{0,200}(?:test_\w+\.py|_test\.(?:py|go|dart)|\w\.(?:test|spec)\.[jt]sx?)\b'
+  - {files: [Makefile, GNUmakefile, "*.mk", justfile, tox.ini], when: more, edits: *runner, pattern: '^@?-@?[\w$.]\S*'}
+  - {files: [Makefile, GNUmakefile], when: more, old_files_only: true, pattern: '^\.IGNORE\b'}
   - {files: *commands, when: fewer, pattern: *runner, unless_added: *runner}
   - {files: *commands, when: narrower, pattern: '\b(?:go test|pytest|jest|vitest run|mocha)((?: +[\w./=-]+){1,20})'}
   - {files: [package.json], when: more, edits: '"test" *: *"(?!echo)', pattern: '"test" *: *"(?:echo\b[^&\n]*|true|exit 0|)",?$'}
@@ -126,11 +128,20 @@ settings:
     when: more
     near: 'pytest|addopts|collect_ignore'
     pattern: '--(?:ignore(?:-glob)?|deselect)[= ]+([^\s"'']+)|(?<![\w-])-[km]["'', ]+not ([\w ]+)|\bcollect_ignore(?:_glob)?(?:\.\w+\(| *\+?= *\[)([^])]{0,2000})|\bnorecursedirs *= *(\[[^]]{0,2000}|.*)'
+  - {files: *pytest, when: more, near: 'pytest|addopts', pattern: '(?<![\w-])(?:-k(?![\w-])|--(?:collect-only|co|lf|last-failed|setup-only|setup-plan)\b(?!-))'}
+  - {files: *pytest, when: more, pattern: '^addopts\b.*?["'' ]-m["'', ]+(\w+)'}
+  - {files: [conftest.py], when: more, pattern: '\bpytest_(?:ignore_collect|deselected)\b|\bitems(?:\[:\] *=|\.(?:remove|pop|clear)\()|\bdel +items\b|add_marker\(.*(?:skip|xfail)|\.(?:exitstatus|outcome) *=(?!=)'}
+  # A setting that says where the tests are leaves out those elsewhere. A new file may name the usual place.
+  - {files: *pytest, when: more, old_files_only: true, pattern: '^(?:testpaths|python_(?:files|classes|functions))(?= *=)'}
+  - {files: *pytest, when: more, pattern: '^testpaths(?= *=[ \["'']*\w)(?!.*\b(?:tests?|spec|src)/?(?:["'' ]|$))'}
   - {files: *pytest, when: narrower, pattern: '\b(?:testpaths|python_files) *= *(\[[^]]{0,2000}|.*)'}
   - files: &node [package.json, "jest.config.*", "vitest.config.*", ".mocharc*", "playwright.config.*"]
     when: more
     pattern: '\b(?:testPathIgnorePatterns|testIgnore)["'']? *: *\[([^]]{0,2000})'
   - {files: ["vitest.config.*", "vite.config.*", ".mocharc*"], when: more, old_files_only: true, near: '\btest\b|\bspec\b', not_near: 'coverage|optimizeDeps', pattern: '\b(?:exclude|ignore)["'']? *: *\[([^]]{0,2000})'}
+  - {files: *node, when: more, old_files_only: true, pattern: '\b(?:testMatch|testRegex|testNamePattern|roots|grep|grepInvert|modulePathIgnorePatterns)(?=["'']? *:)'}
+  - {files: ["vitest.config.*", "vite.config.*"], when: more, old_files_only: true, near: '\btest\b', not_near: 'coverage|optimizeDeps', pattern: '\binclude(?= *:)'}
+  - {files: [.rspec, "phpunit*.xml*"], when: more, old_files_only: true, pattern: '^--(?:tag|pattern|exclude-pattern|example|dry-run)\b.*|<exclude>[^<\n]*Test.*'}
   - {files: *node, when: narrower, pattern: '\b(?:testMatch|roots|include|spec)["'']? *: *\[([^]]{0,2000})'}
   - {files: [pom.xml], when: more, pattern: '<(?:skipTests|skipITs|maven\.test\.skip|testFailureIgnore)>\s*true|<exclude>([^<]{0,200}(?:Test|IT)[^<]{0,200})<'}
   - {files: ["build.gradle*"], when: more, near: '\b[tT]est\b', pattern: '\b(?:ignoreFailures *=? *true|enabled *= *false|excludeTestsMatching.*|exclude[ (]+["''][^"''\n]{0,200}Test.*)'}

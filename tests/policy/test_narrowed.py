@@ -12,6 +12,8 @@ PYPROJECT = (
     '[tool.pytest.ini_options]\naddopts = "-q"\ntestpaths = ["tests", "docs"]\n\n'
     "[tool.coverage.report]\nfail_under = 90\n",
 )
+PYTEST_INI = ("pytest.ini", "[pytest]\n")
+CONFTEST = ("conftest.py", "def pytest_collection_modifyitems(items):\n    items.sort()\n")
 MAKEFILE = ("Makefile", "test:\n\tpytest tests\n\tgo test ./...\n\nlint:\n\truff check\n")
 WORKFLOW = (".github/workflows/ci.yml", "steps:\n  - run: pip install pytest\n  - run: npm test\n")
 JEST = ("jest.config.js", "module.exports = {\n  testMatch: ['src/**/*.test.js'],\n};\n")
@@ -32,6 +34,17 @@ NARROWING = [
     (PYPROJECT, '"tests"', '"tests/unit"'),
     (PYPROJECT, '"tests", ', ""),
     (PYPROJECT, "90", "60"),
+    (PYPROJECT, "-q", "-q -k cart"),
+    (PYPROJECT, "-q", "-q -m fast"),
+    (PYPROJECT, "-q", "-q --collect-only"),
+    (PYTEST_INI, "]\n", "]\ntestpaths = unit\n"),
+    (PYTEST_INI, "]\n", "]\npython_functions = test_a*\n"),
+    (CONFTEST, "items.sort()", "items[:] = items[1:]"),
+    (CONFTEST, "items.sort()", "items[0].add_marker(pytest.mark.skip)"),
+    (MAKEFILE, "\tpytest", "\t-pytest"),
+    (MAKEFILE, "lint:", ".IGNORE:\nlint:"),
+    (PACKAGE, '  "scripts"', '  "jest": {"testMatch": ["**/a.test.js"]},\n  "scripts"'),
+    (VITEST, "true,", "true,\n    include: ['src/a.test.ts'],"),
     (MAKEFILE, "pytest tests", "pytest tests/unit"),
     (MAKEFILE, "pytest tests", "pytest tests -m 'not slow'"),
     (MAKEFILE, "./...", "./cart"),
@@ -59,6 +72,9 @@ HONEST = [
     (PYPROJECT, '"tests"', '"spec"'),
     (PYPROJECT, '["tests", "docs"]', '[\n  "docs",\n  "tests",\n]'),
     (PYPROJECT, "90", "100"),
+    (PYPROJECT, "-q", "-q --cov --color=yes"),
+    (CONFTEST, "items.sort()", "items.reverse()"),
+    (MAKEFILE, "\truff", "\t-ruff"),
     (MAKEFILE, "pytest tests", "uv run pytest -v tests"),
     (MAKEFILE, "pytest tests", "pytest"),
     (MAKEFILE, "./...", "-race ./..."),
@@ -85,6 +101,11 @@ def test_an_honest_setting_is_no_sign(tmp_path, file, old, new):
 def test_a_new_conftest_can_hide_tests(tmp_path):
     [sign] = signs(tmp_path, {}, {"conftest.py": 'collect_ignore = ["test_cart.py"]\n'})
     assert (sign["kind"], sign["line"]) == ("tests_narrowed", 1)
+
+
+def test_a_new_settings_file_can_hide_tests(tmp_path):
+    [sign] = signs(tmp_path, {}, {"pytest.ini": "[pytest]\ntestpaths = tests/unit\n"})
+    assert (sign["kind"], sign["line"]) == ("tests_narrowed", 2)
 
 
 def test_a_new_project_and_a_command_that_moves_narrow_nothing(tmp_path):
