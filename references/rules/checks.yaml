@@ -1,11 +1,12 @@
 # How a project's manifests name its checks, when neither the flag nor the config does.
 #
 # Each toolchain offers its first recipe whose conditions all hold.
-#   has      one of these files exists in the project's folder
+#   has      one of these files or globs exists in the project's folder
 #   above    one of these exists there, or in a folder above it in the repository
-#   says     for one of these files, the text matches
+#   says     for one of these files, the text matches; its group `name` fills in a runner's {name}
 #   script   package.json has this script, and it is no placeholder
-#   run      the commands; {run} is the `prefix` of the toolchain's first runner that holds
+#   run      the commands; {run} is the `prefix` of the toolchain's first runner that holds,
+#            and {dashes} the `--` that only npm needs before a script's arguments
 #   before   further commands, with their own conditions, that run first
 toolchains:
   node:
@@ -27,12 +28,25 @@ toolchains:
       - script: test
         says: {package.json: '"test"\s*:\s*"[^"]*(react-scripts|craco|react-app-rewired) test'}
         run: ["CI=true {run} run test"]
+      - script: test
+        says: {package.json: '(?s)\A(?=.*"karma").*"test"\s*:\s*"ng test(?![^"]*(watch|[&|;]))'}
+        run: ["{run} run test{dashes} --watch=false"]
       - {script: test, run: ["{run} run test"]}
       - {script: "test:ci", run: ["{run} run test:ci"]}
       - {script: "test:run", run: ["{run} run test:run"]}
       - {script: "test:unit", run: ["{run} run test:unit"]}
+      - above: [bun.lock, bun.lockb, bunfig.toml]
+        has: ["*.test.*", "*.spec.*", "src/**/*.test.*", "src/**/*.spec.*", "test*/**/*.test.*", "test*/**/*.spec.*"]
+        run: [bun test]
   python:
     runners:
+      # uv installs the group `dev`, but no other group and no extra unless it is told to.
+      - above: [uv.lock]
+        says: {pyproject.toml: '^\[project\.optional-dependencies\]\n(?:(?!\[).*\n)*?(?P<name>[\w-]+) *= *\[(?:[^]\[]|\[[^]\[]*\])*?["'']pytest\b'}
+        prefix: uv run --extra {name} python
+      - above: [uv.lock]
+        says: {pyproject.toml: '^\[dependency-groups\]\n(?:(?!\[).*\n)*?(?!dev *=)(?P<name>[\w-]+) *= *\[(?:[^]\[]|\[[^]\[]*\])*?["'']pytest\b'}
+        prefix: uv run --group {name} python
       - {above: [uv.lock], prefix: uv run python}
       - {has: [poetry.lock], prefix: poetry run python}
       - {has: [pdm.lock], prefix: pdm run python}
@@ -73,6 +87,21 @@ toolchains:
     recipes:
       - {says: {pubspec.yaml: '^ +sdk:\s*["'']?flutter'}, run: [flutter test]}
       - {has: [pubspec.yaml], run: [dart test]}
+  dotnet:
+    recipes:
+      - {has: ["*.sln", "*.slnx"], run: [dotnet test]}
+      - {says: {"*.?sproj": 'Test\.Sdk|MSTest|xunit|NUnit'}, run: [dotnet test]}
+  ruby:
+    runners: [{has: [Gemfile], prefix: "bundle exec "}]
+    recipes:
+      - {has: [.rspec, "spec/*_spec.rb", spec/spec_helper.rb], run: ["{run}rspec"]}
+      - {has: [bin/rails], says: {test/test_helper.rb: ''}, run: [bin/rails test]}
+      - {says: {Rakefile: 'TestTask'}, run: ["{run}rake test"]}
+  php:
+    recipes:
+      - {says: {composer.json: '"test"\s*:'}, run: [composer test]}
+      - {has: [tests/Pest.php], run: [vendor/bin/pest]}
+      - {has: ["phpunit.xml*", phpunit.dist.xml], run: [vendor/bin/phpunit]}
 
 # A project's own entry point. It is offered first, beside what the toolchains offer.
 task_runners:

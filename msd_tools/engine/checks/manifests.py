@@ -31,10 +31,17 @@ def _of_toolchains(folder: Path, table: Json) -> list[list[str]]:
     found = []
     for toolchain in table["toolchains"].values():
         if recipe := first(toolchain.get("recipes", [])):
-            prefix = first(toolchain.get("runners", [])).get("prefix", "")
+            prefix = _prefix(first(toolchain.get("runners", [])), folder)
+            dashes = " --" if prefix == "npm" else ""
             commands = [*first(toolchain.get("before", [])).get("run", []), *recipe["run"]]
-            found.append([command.replace("{run}", prefix) for command in commands])
+            found.append([c.replace("{run}", prefix).replace("{dashes}", dashes) for c in commands])
     return found
+
+
+def _prefix(runner: Json, folder: Path) -> str:
+    said = _said(runner, folder)
+    name = said.groupdict().get("name") if said else None
+    return str(runner.get("prefix", "")).replace("{name}", name or "")
 
 
 def _of_subfolders(folder: Path, table: Json) -> list[list[str]]:
@@ -56,7 +63,7 @@ def _may_be_project(folder: Path) -> bool:
 
 def _holds(rule: Json, folder: Path, table: Json) -> bool:
     """Whether the folder meets every condition of the rule."""
-    if "has" in rule and not any((folder / name).exists() for name in rule["has"]):
+    if "has" in rule and not any(_has(folder, name) for name in rule["has"]):
         return False
     if "above" in rule:
         top = top_or_here(folder)
@@ -66,11 +73,19 @@ def _holds(rule: Json, folder: Path, table: Json) -> bool:
             return False
     if "script" in rule and re.search(table["placeholder"], _script(folder, rule["script"])):
         return False
-    return "says" not in rule or any(
-        re.search(pattern, _text(path), re.M)
-        for name, pattern in rule["says"].items()
-        for path in sorted(folder.glob(name))[:MAX_FILES_READ]
-    )
+    return "says" not in rule or bool(_said(rule, folder))
+
+
+def _has(folder: Path, name: str) -> bool:
+    return (folder / name).exists() or ("*" in name and any(folder.glob(name)))
+
+
+def _said(rule: Json, folder: Path) -> re.Match[str] | None:
+    for name, pattern in rule.get("says", {}).items():
+        for path in sorted(folder.glob(name))[:MAX_FILES_READ]:
+            if found := re.search(pattern, _text(path), re.M):
+                return found
+    return None
 
 
 def _script(folder: Path, name: str) -> str:

@@ -10,6 +10,7 @@ from msd_tools.engine.checks.manifests import discover_checks
 from msd_tools.store.config import Config
 
 PYTEST = "python3 -m pytest"
+EXTRAS = '[project.optional-dependencies]\ndocs = ["a"]\ntest = [\n  "b[c]",\n  "pytest>=8",\n]\n'
 UNITTEST = (
     "import unittest\n\nclass A(unittest.TestCase):\n"
     "    def test_a(self):\n        self.assertEqual(1 + 1, 2)\n"
@@ -49,6 +50,26 @@ def discover(project, files, folder=""):
         ({"pytest.ini": "", "poetry.lock": ""}, ["poetry run python -m pytest"]),
         ({"pytest.ini": "", ".venv/bin/python": ""}, [".venv/bin/python -m pytest"]),
         ({"manage.py": "import django\n"}, ["python3 manage.py test"]),
+        (
+            {"pyproject.toml": EXTRAS, "uv.lock": ""},
+            ["uv run --extra test python -m pytest"],
+        ),
+        (
+            {"pyproject.toml": '[dependency-groups]\nqa = ["pytest"]\n', "uv.lock": ""},
+            ["uv run --group qa python -m pytest"],
+        ),
+        (
+            {"pyproject.toml": '[dependency-groups]\ndev = ["pytest"]\n', "uv.lock": ""},
+            ["uv run python -m pytest"],
+        ),
+        (package("ng test", devDependencies={"karma": "6"}), ["npm run test -- --watch=false"]),
+        (package("ng test", karma="6") | {"yarn.lock": ""}, ["yarn run test --watch=false"]),
+        ({"bun.lock": "", "src/cart/a.test.ts": ""}, ["bun test"]),
+        ({"Shop.sln": ""}, ["dotnet test"]),
+        ({"Gemfile": "", ".rspec": ""}, ["bundle exec rspec"]),
+        ({"bin/rails": "", "test/test_helper.rb": ""}, ["bin/rails test"]),
+        ({"composer.json": '{"scripts": {"test": "pest"}}'}, ["composer test"]),
+        ({"phpunit.xml.dist": ""}, ["vendor/bin/phpunit"]),
         ({"go.mod": ""}, ["go test ./..."]),
         ({"Cargo.toml": "[package]\n"}, ["cargo test"]),
         ({"Cargo.toml": "[workspace]\n"}, ["cargo test --workspace"]),
