@@ -22,14 +22,19 @@ def approve(event: Event) -> Json | None:
         return event.allow() if path.is_relative_to(Path(REFERENCES).resolve()) else None
     from msd_tools.hooks import consent, shell
 
-    command = event.input.get("command", "")
+    command = shell.command_of(event)
     for program, *arguments in shell.calls_of(command):
         is_msd = os.path.basename(program) == "msd-tools"
         if is_msd and (objection := consent.objection(event, arguments)):
             return objection
-    words = shell.single_call(command) or []
+    words = shell.single_call(command.strip().removesuffix(" 2>&1")) or []
     is_ours = words[:1] == ["msd-tools"] and _SAFE_COMMANDS.intersection(words[1:2])
-    if not is_ours or event.input.get("dangerouslyDisableSandbox"):
+    # Only bash's quoting is known well enough to approve anything.
+    if (
+        not is_ours
+        or event.get("tool_name") != "Bash"
+        or event.input.get("dangerouslyDisableSandbox")
+    ):
         return None
     needs_user = consent.needs_consent(words[1:]) and not consent.typed_in(event)
     return None if needs_user or _leaves_project(event, words[1:]) else event.allow()

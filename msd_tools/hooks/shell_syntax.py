@@ -25,7 +25,11 @@ class Command:
     """How many subshells lie around it."""
     words: list[str] = field(default_factory=list)
     outputs: list[str] = field(default_factory=list)
+    """The files that it overwrites by redirection."""
+    appends: list[str] = field(default_factory=list)
     stdin: str = ""
+    folder: str = ""
+    """Where it runs, from where the command line starts. The caller works that out."""
 
 
 def split_commands(text: str, depth: int = 0) -> list[Command]:
@@ -82,6 +86,8 @@ class _Reader:
             command.stdin = target
         elif operator.startswith("<<"):
             self.heredocs.append((command, target, self.text[start : self.at] == target))
+        elif ">>" in operator:
+            command.appends.append(target)
         elif ">" in operator and not (operator == ">&" and (target.isdigit() or target == "-")):
             command.outputs.append(target)
 

@@ -14,6 +14,7 @@ def test_one_plain_bookkeeping_call_is_approved(session):
         "msd-tools run answer 3 q1 other --text 'use $HOME; not /tmp'",
         'msd-tools git commit 3 03-01 -m "feat(03-01): ação" -- src/a.py',
         "msd-tools show orchestrator",
+        "msd-tools status 2>&1",
     ]
     assert [command for command in commands if not approves(session, command)] == []
 
@@ -24,6 +25,7 @@ def test_nothing_else_is(session):
         "msd-tools status; touch x",
         "msd-tools status\ntouch x",
         "msd-tools status | sh",
+        "msd-tools status > README.md 2>&1",
         "msd-tools status > README.md",
         "msd-tools status $(touch x)",
         'msd-tools status "`touch x`"',

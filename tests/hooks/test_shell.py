@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from msd_tools.hooks.shell import calls_of, git_calls, is_harmful_git, single_call, written_paths
+from msd_tools.hooks.shell import calls_of, is_harmful_git, single_call, written_paths
 
 SYNTAX = [*"ab= \t\n'\"\\$`;&|<>(){}[]*?~#!-é", "<<", "$(", "<<a\n", "git ", "cd ", "cp ", "env "]
 commands = st.lists(st.sampled_from(SYNTAX), max_size=14).map("".join)
@@ -70,7 +70,6 @@ def test_calls_come_in_order_without_wrappers():
         ["pwd"],
         ["ls", "$()"],
     ]
-    assert git_calls("/usr/bin/git -C x --no-pager log -1; gitk") == [["git", "log", "-1"]]
 
 
 @pytest.mark.parametrize(
@@ -135,6 +134,10 @@ def test_harmless_commands(command):
         ("mv a b; rm -rf -- -c; touch -r x d", ["b", "a", "-c", "d"]),
         ("(cd a; touch b); (touch c); cd d && rm e /f", ["a/b", "c", "d/e", "/f"]),
         ("bash -c 'cd a && echo > b'; cd $X; touch c", ["a/b"]),
+        (
+            'd=$(mktemp -d); f=a; touch "$d/b" ${f}; cd "$d"; cd -; touch c',
+            ["/tmp/mktemp/b", "a", "c"],
+        ),
         ("[[ a > b ]] && (( 1 > 2 ))", []),
     ],
 )
