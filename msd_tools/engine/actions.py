@@ -6,6 +6,7 @@ import shlex
 
 from msgspec import to_builtins
 
+from msd_tools.engine.checks.time_limit import bash_timeout
 from msd_tools.errors import Json
 from msd_tools.machine.enums import RunState, Step
 from msd_tools.machine.events.build import Built
@@ -15,7 +16,6 @@ from msd_tools.machine.ticket import Ticket
 from msd_tools.messages import one_line, say, shell_word
 from msd_tools.store.roles import CHECK
 
-BASH_TIMEOUT_MS = 600_000
 _LOG_LINES = 30
 
 
@@ -73,12 +73,12 @@ def _agent(run: Run, ticket: Ticket) -> Json:
 
 
 def _shell(run: Run, ticket: Ticket) -> Json:
-    last_seconds = run.checks.seconds.get(ticket.command, 0)
+    timeout, in_background = bash_timeout(run, ticket.command)
     return {
         "do": "shell",
         "command": f"msd-check {shell_word(run.plan)} {ticket.id} -- {shlex.quote(ticket.command)}",
-        "timeout": BASH_TIMEOUT_MS,
-        "run_in_background": last_seconds * 1000 > BASH_TIMEOUT_MS * 0.8,
+        "timeout": timeout,
+        "run_in_background": in_background,
     }
 
 

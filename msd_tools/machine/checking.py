@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from msd_tools.machine import topics
 from msd_tools.machine.check_state import CheckResult
-from msd_tools.machine.effects import IssueCheck, Land, Move
+from msd_tools.machine.effects import Ask, IssueCheck, Land, Move
 from msd_tools.machine.enums import Step
+from msd_tools.machine.events.checks import BaselineTaken
 from msd_tools.machine.events.review import Checked
-from msd_tools.machine.events.run import paused
+from msd_tools.machine.events.run import blocked, paused
 from msd_tools.machine.state import Run
 from msd_tools.machine.task_run import TaskRun
+from msd_tools.messages import listing
 from msd_tools.plans.findings import Finding
 from msd_tools.policy.paths import matches
 from msd_tools.policy.report_types import Cause, GateReport
@@ -37,6 +40,14 @@ def start(run: Run, purpose: str, command: str) -> Move | None:
     if run.checks.lost >= LOST_CHECK_LIMIT:
         return paused("lost_check", command=command)
     return IssueCheck(purpose, command)
+
+
+def take_baseline(run: Run) -> Move | None:
+    """Run the checks before any task, to learn which were red already."""
+    checks = run.checks
+    if command := checks.first_unrun(checks.commands):
+        return start(run, "baseline", command)
+    return BaselineTaken([result.command for result in checks.results.values() if not result.green])
 
 
 def holds_back_executors(run: Run) -> bool:
@@ -128,3 +139,18 @@ def settle_blame(run: Run, task: TaskRun) -> Move | None:
     if still_red := [result for result in results if not result.green]:
         return Checked(task.id, still_red, [red_finding(result) for result in still_red])
     return Land(task.id)
+
+
+def settle_red_checks(run: Run) -> Move | None:
+    """What the finished tree's red checks call for; None if the run may end."""
+    checks = run.checks
+    red = []
+    for command in checks.commands:
+        if checks.results[command].green or command in checks.accepted_red:
+            continue
+        if checks.known_red.get(command) != "baseline":
+            return blocked("red", command=command, log=checks.results[command].log)
+        red.append(command)
+    if red:
+        return Ask(topics.RedFromTheStart(red, listing(red), checks.results[red[0]].log))
+    return None

@@ -19,21 +19,7 @@ def next_move(run: Run) -> Move | None:
         return ConfirmTree()
     if command := run.checks.first_unrun(run.checks.commands):
         return checking.start(run, "final", command)
-    return _settle_red_checks(run) or _sign_off(run)
-
-
-def _settle_red_checks(run: Run) -> Move | None:
-    checks = run.checks
-    red = []
-    for command in checks.commands:
-        if checks.results[command].green or command in checks.accepted_red:
-            continue
-        if checks.known_red.get(command) != "baseline":
-            return blocked("red", command=command, log=checks.results[command].log)
-        red.append(command)
-    if red:
-        return Ask(topics.RedFromTheStart(red, listing(red), checks.results[red[0]].log))
-    return None
+    return checking.settle_red_checks(run) or _sign_off(run)
 
 
 def _sign_off(run: Run) -> Move:

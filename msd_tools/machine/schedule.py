@@ -7,7 +7,6 @@ from graphlib import TopologicalSorter
 from msd_tools.machine import checking, ending, pipeline, topics
 from msd_tools.machine.effects import Absorb, Answer, Ask, Begin, CarryOutRevert, CloseWave, Move
 from msd_tools.machine.enums import Step
-from msd_tools.machine.events.checks import BaselineTaken
 from msd_tools.machine.events.run import paused
 from msd_tools.machine.state import Option, Run
 from msd_tools.machine.task_run import TaskRun
@@ -138,12 +137,7 @@ def _start(run: Run, begin: Begin) -> Move | None:
     for task in begin.tasks:
         if run.tasks[task].spec.ticked_elsewhere and f"ticked {task}" not in run.settled:
             return Ask(topics.TickedElsewhere(), task)
-    checks = run.checks
-    if not checks.baseline_due:
-        return begin
-    if command := checks.first_unrun(checks.commands):
-        return checking.start(run, "baseline", command)
-    return BaselineTaken([result.command for result in checks.results.values() if not result.green])
+    return checking.take_baseline(run) if run.checks.baseline_due else begin
 
 
 def _pause_if_nobody_answers(run: Run) -> Move | None:
