@@ -165,7 +165,7 @@ def _calls(text: str) -> Iterator[Command]:
 
     for call in _nested_calls(_MKTEMP.sub("/tmp/mktemp", text)):
         if all(_ASSIGNMENT.match(word) for word in call.words):
-            variables.update(word.split("=", 1) for word in expanded(call.words))
+            variables.update(word.partition("=")[::2] for word in expanded(call.words))
         call.words = _unwrapped(expanded(call.words))
         call.outputs, call.appends = expanded(call.outputs), expanded(call.appends)
         folders = (folders + folders[-1:] * call.depth)[: call.depth + 1]
