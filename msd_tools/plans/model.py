@@ -10,7 +10,9 @@ from typing import Literal
 from msd_tools.errors import MsdError
 
 Status = Literal["pending", "in_progress", "done", "blocked"]
-Format = Literal["sdd", "minispec", "taskcard", "planning", "spec-kit", "openspec", "kiro"]
+Format = Literal[
+    "sdd", "minispec", "taskcard", "planning", "spec-kit", "openspec", "kiro", "checklist"
+]
 
 AGENT_SPEC_FORMATS = ("sdd", "minispec", "taskcard")
 ABSOLUTE_PATH = re.compile(r"/|~/|[A-Za-z]:/")
@@ -66,6 +68,10 @@ class Task:
     """Checks that belong to this task alone."""
     test_first: bool = False
     """It is meant to end with failing tests that a later task makes pass."""
+    checks_only: bool = False
+    """Its steps only run the tests, so it needs no agent."""
+    merged_ids: list[str] = field(default_factory=list)
+    """In a checklist read with `merged`: the ids of the groups that it holds."""
     blocked_by_dependency: bool = False
     """Its `blocked` only mirrors a dependency's."""
     halted: bool = False
@@ -99,6 +105,8 @@ class Plan:
     """What a run dispatches, in the plan's order."""
     steps: list[Task] = field(default_factory=list)
     """Where `tasks` group a checklist's boxes: the boxes themselves."""
+    first_rules: bool = False
+    """A checklist read by the rules of journal format 1, whose task ids a run still uses."""
     project: str = ""
     """The folder, from `top`, that tasks' paths start from and checks run in."""
     references: dict[str, str] = field(default_factory=dict)

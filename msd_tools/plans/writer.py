@@ -20,6 +20,8 @@ class StatusUpdate:
     status: Status
     blocked_by: str = ""
     """The dependency that blocks it, if it is not blocked itself."""
+    owed: tuple[str, ...] = ()
+    """Ids of the criteria of a done task that only a person can meet."""
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,10 @@ class PlanWriter:
     def write_statuses(self, updates: Mapping[str, StatusUpdate]) -> None:
         """Record these tasks' statuses and change no other byte."""
         raise NotImplementedError
+
+    def reads_back(self, task_id: str, update: StatusUpdate) -> Status:
+        """What the reader will say of the task once this update is written."""
+        return update.status
 
     def write_progress(self, progress: Progress) -> None:
         """Bring the state file and other summaries in line."""

@@ -1,4 +1,4 @@
-# How a file is told from other words in the sentences of a Spec Kit, OpenSpec or Kiro task.
+# How a file is told from other words in the sentences of a checklist's step.
 
 # With one of these, a name needs no folder to be a file.
 extensions: [c, cc, cfg, cjs, cpp, cs, csproj, css, csv, dart, erb, ex, exs, go, gradle, graphql, h,
@@ -14,6 +14,12 @@ folders: [src, lib, app, apps, packages, backend, frontend, cmd, internal, pkg, 
   scripts, config]
 
 # Read and not written: a file after one of these words, and the plan's own documents.
-before_a_source: [per, see, like, following, mirroring, conforme, veja]
+before_a_source: [per, see, like, following, mirroring, read, inspect, conforme, veja]
 specs: [spec.md, plan.md, research.md, data-model.md, quickstart.md, proposal.md, design.md,
   requirements.md, bugfix.md, tasks.md]
+
+# A step that names the tests, and has no word but these, is left to the checks.
+running_tests: [a, all, and, any, are, arise, ask, check, checkpoint, complete, confirm, ensure,
+  entire, existing, final, full, green, if, is, it, make, "no", pass, passes, passing, questions,
+  regressions, run, see, still, suite, sure, test, tests, that, the, they, to, unit, user, verify,
+  whole]

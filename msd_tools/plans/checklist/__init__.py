@@ -1,14 +1,19 @@
-"""The `tasks.md` of Spec Kit, OpenSpec and Kiro."""
+"""Plans of Markdown checkboxes: those of Spec Kit, OpenSpec and Kiro, and any other."""
 
 from __future__ import annotations
 
 from pathlib import Path
 
-from msd_tools.plans.checklist.reader import read
+from msd_tools.plans.checklist.reader import needs_checklist, read
 
-__all__ = ["discover", "read"]
+__all__ = ["discover", "needs_checklist", "read"]
 
-_USUAL_PLACES = ("specs/*/tasks.md", "openspec/changes/*/tasks.md", ".kiro/specs/*/tasks.md")
+_USUAL_PLACES = (
+    "specs/*/tasks.md",
+    "openspec/changes/*/tasks.md",
+    ".kiro/specs/*/tasks.md",
+    ".msd-plans/*.md",
+)
 
 
 def discover(top: Path) -> list[str]:

@@ -6,13 +6,13 @@ import math
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple, TypeVar
 
 from msd_tools.plans.checklist.boxes import Box
 from msd_tools.plans.checklist.dependencies import Dependencies
-from msd_tools.plans.checklist.steps import Steps, parents_of
+from msd_tools.plans.checklist.steps import Steps, id_key, parents_of
 from msd_tools.plans.graph import find_cycle
 from msd_tools.plans.model import Task
 
@@ -34,6 +34,8 @@ class Group:
     id: str
     title: str
     boxes: list[Box]
+    parts: list[Group] = field(default_factory=list)
+    """The groups that were merged into it."""
 
 
 def group_steps(steps: Steps, needs: Dependencies) -> list[Group]:
@@ -57,14 +59,20 @@ def group_steps(steps: Steps, needs: Dependencies) -> list[Group]:
 
 def _family(box: Box, steps: Steps) -> Family:
     heading = box.heading
-    if steps.kind == "kiro":
-        root = [box, *parents_of(box)][-1]
+    root = [box, *parents_of(box)][-1]
+    if box.is_section:
+        return Family(box, box.id, box.text)
+    is_numbered = steps.by_id.get(id_key(box.id)) is box
+    by_parent = steps.kind == "kiro" or (
+        steps.kind == "checklist" and bool(box.parent or box.details)
+    )
+    if by_parent and (is_numbered or box.details or steps.page.first_rules):
         number = root.id.partition(".")[0]
         return Family(number, number, heading.title if "." in root.id else root.text)
     if box.indent < 0:
         return Family(box, box.id, box.text)
     numbered = re.match(r"(\d{1,6})[.)]?\s+", heading.title)
-    if numbered and steps.kind == "openspec":
+    if numbered and steps.kind in ("openspec", "checklist"):
         return Family(heading, numbered[1], heading.title[numbered.end() :])
     return Family(heading, "", heading.title)
 

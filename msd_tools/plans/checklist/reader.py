@@ -1,7 +1,8 @@
-"""A `tasks.md` as a Plan: its boxes are the steps, and their groups the tasks."""
+"""A checklist as a Plan: its boxes are the steps, and their groups the tasks."""
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 
 from msd_tools.errors import MsdError
@@ -9,10 +10,11 @@ from msd_tools.plans.checklist.boxes import Page
 from msd_tools.plans.checklist.dependencies import Dependencies
 from msd_tools.plans.checklist.groups import group_steps
 from msd_tools.plans.checklist.mentions import Mentions
+from msd_tools.plans.checklist.merging import merge_groups
 from msd_tools.plans.checklist.requirements import KIRO_NOTE, Requirements
 from msd_tools.plans.checklist.steps import Steps
 from msd_tools.plans.checklist.tasks import add_requirements, group_tasks, step_tasks
-from msd_tools.plans.model import Format, Plan
+from msd_tools.plans.model import Format, Plan, Problem
 from msd_tools.store.config import load_config
 from msd_tools.store.files import read_text
 
@@ -30,50 +32,99 @@ _BESIDE = {
 }
 _IN_PROJECT = {
     "spec-kit": (".specify/memory/constitution.md",),
-    "openspec": ("openspec/project.md",),
+    "openspec": ("openspec/project.md", "openspec/config.yaml"),
     "kiro": (".kiro/steering",),
 }
 _HOMES = {"spec-kit": ".specify", "openspec": "openspec", "kiro": ".kiro"}
+_CONVERT = "`/msd:msd-run FILE` turns it into a checklist in this repository, and runs that."
+_STEP_TITLE = re.compile(r"\W*(?:(?:step|phase|fase|passo|etapa) \d|\d+[.)] )", re.I)
+_CHECKS_TITLE = re.compile(r"verif|valida|accept|criteri|test plan|testing|of done|question", re.I)
 
 
-def read(path: Path, top: Path) -> Plan:
+def needs_checklist(file: str, reason: str) -> MsdError:
+    """The refusal of a plan that only a model can read. The run skill acts on its code."""
+    return MsdError("needs_checklist", reason, _CONVERT.replace("FILE", file), file)
+
+
+def read(path: Path, top: Path, merged: bool = False, first_rules: bool = False) -> Plan:
     if path.is_dir():
         path = min(child for child in path.iterdir() if child.name.lower() == "tasks.md")
     file = path.relative_to(top).as_posix()
-    page = Page(read_text(path), file)
+    page = Page(read_text(path), file, first_rules)
     kind = _format(page, path, top)
     steps = Steps(page, kind, file)
-    if not steps.leaves:
-        hint = "Write each task as `- [ ] ...`, outside code fences and comments."
-        raise MsdError("no_tasks", "holds no task", hint, file, page.unclosed)
+    _require_steps(steps)
     inside = [folder for folder in path.parents if folder.is_relative_to(top)]
-    project = next((folder for folder in inside if (folder / _HOMES[kind]).is_dir()), top)
+    homes = (folder for folder in inside if kind in _HOMES and (folder / _HOMES[kind]).is_dir())
+    project = next(homes, top)
     needs = Dependencies(steps)
     of_step = step_tasks(steps, needs, Mentions(load_config(top), project.name))
     groups = group_steps(steps, needs)
+    if merged:
+        groups = merge_groups(groups, steps, of_step)
     tasks = group_tasks(groups, steps, needs, of_step)
     if (spec := Requirements(path.parent, kind)).texts:
         add_requirements(tasks, groups, steps, spec)
+    problems = sorted(dict.fromkeys(steps.problems), key=lambda problem: problem.line or 0)
+    if kind == "spec-kit":
+        problems += _open_checklists(path.parent, top)
     return Plan(
         format=kind,
         top=top,
         path=file,
-        name=path.parent.name,
+        name=path.parent.name if path.name.lower() == "tasks.md" else path.stem,
         tasks=tasks,
         steps=list(of_step.values()),
+        first_rules=first_rules,
         project="/".join(project.relative_to(top).parts),
-        references=_references(kind, path.parent, project, top),
+        references=_references(kind, path, project, top),
         books=[file],
-        problems=sorted(dict.fromkeys(steps.problems), key=lambda problem: problem.line or 0),
+        problems=problems,
     )
+
+
+def _require_steps(steps: Steps) -> None:
+    """Refuse prose, even with boxes at its end: to run only those would skip the work."""
+    page = steps.page
+    if not steps.leaves:
+        text = "".join(page.raw)
+        if steps.kind == "checklist" or (text.strip() and "[ ]" not in text):
+            raise needs_checklist(steps.file, "holds no task as a checkbox")
+        hint = "Write each task as `- [ ] ...`, outside code fences and comments."
+        raise MsdError("no_tasks", "holds no task", hint, steps.file, page.unclosed)
+    if steps.kind != "checklist" or any(box.is_section or "." in box.id for box in steps.leaves):
+        return
+    lines = {box.line for box in page.boxes}
+    numbered = [each for each in page.outline.walk() if _STEP_TITLE.match(each.title)]
+    boxless = [each for each in numbered if lines.isdisjoint(range(each.line, each.end + 1))]
+    only_checks = all(_CHECKS_TITLE.search(box.heading.title) for box in steps.leaves)
+    if only_checks or (boxless and boxless == numbered):
+        raise needs_checklist(steps.file, "has its work in prose, which its checkboxes leave out")
+    for section in boxless:
+        message = "this section has no box, so nothing in it will be run"
+        steps.warn("unread_box", message, "If it is work, give it one.", section.line)
+
+
+def _open_checklists(folder: Path, top: Path) -> list[Problem]:
+    """Spec Kit asks before it builds a feature whose own checklists are not all ticked."""
+    problems = []
+    for path in filter(Path.is_file, sorted(folder.glob("checklists/*.md"))):
+        file = path.relative_to(top).as_posix()
+        if lines := [box.line for box in Page(read_text(path), file).boxes if not box.ticked]:
+            message = f"has unticked items ({len(lines)}), so the spec may not be ready"
+            remedy = "Settle them first, or run the plan as it is."
+            problems.append(Problem("warning", "open_checklist", message, remedy, file, lines[0]))
+    return problems
 
 
 def _format(page: Page, path: Path, top: Path) -> Format:
     """Which tool wrote it: by ids, then place, then style. Never by ticks, which a run changes."""
-    ids = [box.id for box in page.boxes if box.id]
+    ids = [box.id for box in page.boxes if box.id and not box.is_section]
     if sum(each[0] in "Tt" for each in ids) * 2 > len(ids):
         return "spec-kit"
     folders = path.relative_to(top).parts
+    if path.name.lower() != "tasks.md" and ".kiro" not in folders:
+        return "checklist"
     if ".kiro" in folders or path.with_name("requirements.md").exists():
         return "kiro"
     if "openspec" in folders or path.with_name("proposal.md").exists():
@@ -82,7 +133,10 @@ def _format(page: Page, path: Path, top: Path) -> Format:
     return "kiro" if has_notes or any(each.isdecimal() for each in ids) else "openspec"
 
 
-def _references(kind: Format, folder: Path, project: Path, top: Path) -> dict[str, str]:
+def _references(kind: Format, file: Path, project: Path, top: Path) -> dict[str, str]:
+    if kind == "checklist":
+        return {"plan": file.relative_to(top).as_posix()}
+    folder = file.parent
     places = [folder / name for name in _BESIDE[kind]]
     places += [project / name for name in _IN_PROJECT[kind]]
     found = {path.stem: path for path in places if path.exists()}

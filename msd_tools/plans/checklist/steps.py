@@ -22,7 +22,7 @@ class Steps:
         if page.unclosed:
             message = "this fence or comment never ends, so no task after it is read"
             self.warn("unclosed_fence", message, "Close it.", page.unclosed)
-        boxes = _without_repeats(page.boxes)
+        boxes = self._without_copies(_without_repeats(page.boxes))
         if kind != "spec-kit":
             _link_by_number(boxes)
         unread = page.unread
@@ -53,6 +53,22 @@ class Steps:
         if box.ticked:
             return "done"
         return "in_progress" if box.mark == "-" and self.kind == "kiro" else "pending"
+
+    def _without_copies(self, boxes: list[Box]) -> list[Box]:
+        """Fold a line that is written twice into its first copy. Kiro leaves such lines."""
+        firsts: dict[tuple[str, str], Box] = {}
+        kept = []
+        for box in boxes:
+            first = firsts.setdefault((box.id, box.text), box) if box.id else box
+            body, own_body = (self.page.words(each.lines[1:]).strip() for each in (first, box))
+            if first is box or body not in ("", own_body):
+                kept.append(box)
+                continue
+            first.repeats.append(box)
+            first.lines += box.lines
+            message = f"this repeats line {first.line}, whose mark is the one that counts"
+            self.warn("repeated_line", message, "Remove one of the two.", box.line)
+        return kept
 
     def _name(self, boxes: list[Box]) -> None:
         for box in boxes:
@@ -140,7 +156,7 @@ def _tasks_with_details(boxes: list[Box]) -> tuple[list[Box], list[Box]]:
     for box in boxes:
         above = tasks[-1] if tasks else None
         is_under = above and box.indent > above.indent and above.lines[-1] + 1 == box.line
-        if above and is_under and not box.id:
+        if above and is_under and not box.id and not above.is_section:
             above.details.append(box)
             above.lines += box.lines
         elif box.heading in with_tasks or not with_tasks:

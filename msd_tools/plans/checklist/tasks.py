@@ -11,18 +11,16 @@ from msd_tools.plans.checklist.groups import Group
 from msd_tools.plans.checklist.mentions import Mentions
 from msd_tools.plans.checklist.requirements import Requirements
 from msd_tools.plans.checklist.steps import Steps, is_settled, parents_of
+from msd_tools.plans.checklist.wording import (
+    is_routine,
+    leaves_tests_failing,
+    only_runs_tests,
+    untagged,
+)
 from msd_tools.plans.model import Status, Task
 
 MAX_CONTEXT_LINES = 60
-_TAGS = re.compile(r"^(?:(?:\[[\w?-]{1,12}\]|\(P\)|[-–—:])\s+)+")
 _PHASE = re.compile(r"\b(?:phase|fase) (\d{1,6})", re.I)
-_FAILING_TESTS = re.compile(
-    r"\b(?:write|add|create) (?:an? )?failing\b|\btests? (?:\w{1,20} ){0,2}(?:must|should|to) fail"
-    r"|\b(?:ensure|confirm|verify|watch) (?:that )?(?:they|it|the tests?) fails?\b"
-    r"(?! with| when)|\btests?[- ]first\b|\bdevem falhar\b",
-    re.I,
-)
-_TESTS_TITLE = re.compile(r"\W*(?:tests for|testes para)\b", re.I)
 
 
 def step_tasks(steps: Steps, needs: Dependencies, mentions: Mentions) -> dict[Box, Task]:
@@ -39,6 +37,7 @@ def step_tasks(steps: Steps, needs: Dependencies, mentions: Mentions) -> dict[Bo
             parallel="[P]" in box.text or box.text.startswith("(P)"),
             deps=[each.id for each in needs.of[box]],
             paths_modify=mentions.files_in(steps.page.words(box.lines)),
+            checks_only=only_runs_tests(box, steps, mentions.words["running_tests"]),
             text=steps.page.quote(box.lines),
         )
     return tasks
@@ -51,8 +50,8 @@ def group_tasks(
     group_of = {box: group.id for group in groups for box in group.boxes}
     tasks: list[Task] = []
     for group in groups:
-        live = [box for box in group.boxes if not _is_struck(box, steps)]
-        kept = [of_step[box] for box in live]
+        kept = [of_step[box] for box in group.boxes if not _is_struck(box, steps)]
+        criteria = criteria_boxes(group, steps)
         deps = dict.fromkeys(group_of[each] for box in group.boxes for each in needs.of[box])
         task = replace(
             of_step[group.boxes[0]],
@@ -63,12 +62,36 @@ def group_tasks(
             deps=[each for each in deps if each != group.id],
             after=[each.id for each in tasks[-1:]],
             paths_modify=list(dict.fromkeys(path for step in kept for path in step.paths)),
-            criteria={box.id: _sentence(box, steps) for box in live},
-            test_first=group is not groups[-1] and _leaves_tests_failing(group.boxes[-1], steps),
+            criteria={name: _sentence(box, steps) for name, box in criteria.items()},
+            checks_only=all(of_step[box].checks_only for box in group.boxes),
+            merged_ids=[part.id for part in group.parts],
+            test_first=group is not groups[-1] and leaves_tests_failing(group.boxes[-1], steps),
             text=_text(group, steps),
         )
         tasks.append(task)
     return tasks
+
+
+def criteria_boxes(group: Group, steps: Steps) -> dict[str, Box]:
+    """The boxes that QA accounts for, by criterion id. The second box inside T4 is T4/2."""
+    boxes = {}
+    for box in group.boxes:
+        if _is_struck(box, steps):
+            continue
+        boxes[box.id] = box
+        for number, detail in enumerate([] if steps.page.first_rules else box.details, 1):
+            if not (is_routine(detail) or _is_struck(detail, steps)):
+                boxes[f"{box.id}/{number}"] = detail
+    return boxes
+
+
+def requirement_boxes(group: Group, steps: Steps, spec: Requirements) -> dict[str, Box]:
+    """For each requirement that the group names, the last step to name it."""
+    boxes: dict[str, Box] = {}
+    for box in group.boxes:
+        for each in (box, *parents_of(box)):
+            boxes |= dict.fromkeys(spec.named_in(steps.page.words(each.lines)), box)
+    return boxes
 
 
 def add_requirements(
@@ -86,7 +109,7 @@ def add_requirements(
                 if name not in spec.texts:
                     message = f"{box.id} names the requirement {name}, which the spec lacks"
                     steps.warn("unknown_requirement", message, "Correct its number.", box.line)
-                elif not task.test_first:
+                elif not (task.test_first or task.checks_only):
                     owners.setdefault(name, task)
     for name, text in spec.texts.items():
         if name in owners:
@@ -115,39 +138,41 @@ def _with_parents(group: Group) -> list[Box]:
 
 def _text(group: Group, steps: Steps) -> str:
     """The steps, under their headings and what those say of their purpose."""
-    parts = []
-    for heading in reversed(_headings(group.boxes[0])):
-        if heading.level > 1:
-            parts += [f"**{heading.title}**", steps.page.quote(heading.prose[:MAX_CONTEXT_LINES])]
-    parts.append("\n".join(steps.page.quote(box.lines) for box in _with_parents(group)))
+    page = steps.page
+    parts = [_opening(steps)] if steps.kind == "checklist" else []
+    shown: set[Heading] = set()
+    for part in group.parts or [group]:
+        for heading in reversed(_headings(part.boxes[0])):
+            if heading.level > 1 and heading not in shown:
+                shown.add(heading)
+                parts += [f"**{heading.title}**", page.quote(heading.prose[:MAX_CONTEXT_LINES])]
+        parts.append("\n".join(page.quote(box.lines) for box in _with_parents(part)))
     return "\n\n".join(filter(None, parts))
 
 
-def _untagged(text: str) -> str:
-    return " ".join(_TAGS.sub("", text).replace("**", "").split())
+def _opening(steps: Steps) -> str:
+    """What a plain checklist says before its steps: it has no spec beside it to give the goal."""
+    first = min(steps.leaves, key=lambda box: box.line)
+    starts = [heading.line for heading in _headings(first) if heading.level > 1]
+    end = min([*starts, *(box.line for box in (first, *parents_of(first)))])
+    return steps.page.quote(list(range(1, end))[:MAX_CONTEXT_LINES])
 
 
 def _title(text: str) -> str:
-    title = _untagged(text).rstrip(",")
+    title = untagged(text).rstrip(",")
     return title if len(title) <= 120 else f"{title[:119]}…"
 
 
 def _sentence(box: Box, steps: Steps) -> str:
     """A step's own words on one line, without the bullets under it."""
+    if box.is_section:
+        return untagged(box.text) or f"Task {box.id}"
     wrapped = re.split(
         r"^[ \t]*(?:[-*+]\s|$)", steps.page.words(box.lines[1:]), maxsplit=1, flags=re.M
     )
-    return _untagged(f"{box.text} {wrapped[0]}")
+    return untagged(f"{box.text} {wrapped[0]}")
 
 
 def _is_struck(box: Box, steps: Steps) -> bool:
     start = steps.page.visible[box.line - 1][box.span[1] :].lstrip("]* ")
     return start.startswith("~~") or _title(box.text).startswith("~~")
-
-
-def _leaves_tests_failing(box: Box, steps: Steps) -> bool:
-    """Whether the step writes tests ahead of their code, by its section's title or its words."""
-    if steps.kind == "spec-kit" and _TESTS_TITLE.match(box.heading.title):
-        return True
-    text = f"{box.heading.title}\n{steps.page.words(box.lines)}"
-    return bool(_FAILING_TESTS.search(text.replace("*", "")))

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from msd_tools.plans.checklist.boxes import Box, Page
 from msd_tools.plans.checklist.dependencies import Dependencies
 from msd_tools.plans.checklist.groups import Group, group_steps
+from msd_tools.plans.checklist.requirements import Requirements
 from msd_tools.plans.checklist.steps import Steps, is_settled, leaves_of, parents_of
+from msd_tools.plans.checklist.tasks import criteria_boxes, requirement_boxes, status_of
 from msd_tools.plans.model import Plan, Status
 from msd_tools.plans.writer import PlanWriter, StatusUpdate
-from msd_tools.store.files import BOM, read_exact, write_atomic
+from msd_tools.store.files import BOM, read_exact, read_text, write_atomic
 from msd_tools.store.paths import msd_dir
 
 
@@ -29,42 +31,77 @@ class ChecklistWriter(PlanWriter):
         exact = read_exact(path)
         body = exact.removeprefix(BOM)
         pieces = re.split(r"(\r\n|\r|\n)", body)
-        page = Page("\n".join(pieces[::2]), self.plan.path)
-        steps = Steps(page, self.plan.format, self.plan.path)
+        steps = self._steps("\n".join(pieces[::2]))
+        boxes = [each for box in steps.page.boxes for each in (box, *box.details)]
         usual = "X" if self.plan.format == "spec-kit" else "x"
-        tick = next((box.mark for box in page.boxes if box.mark and box.ticked), usual)
-        old = {box: box.mark for box in page.boxes}
-        for group in group_steps(steps, Dependencies(steps)):
-            if update := marks.get(group.id):
-                status = update.status if update.status in self.recordable else "pending"
-                if status == "done":
-                    self._note_ticks(group)
-                    _tick(group, tick)
-                else:
-                    _open(group, status, self._noted().get(self._key(group), []))
-        for box in page.boxes:
-            if old[box] is not None and box.mark != old[box]:
-                at, (start, end) = 2 * (box.line - 1), box.span
-                written = f"[{box.mark or ' '}] " if box.lacks_brackets else box.mark or " "
-                pieces[at] = pieces[at][:start] + written + pieces[at][end:]
+        tick = next((box.mark for box in boxes if box.mark and box.ticked), usual)
+        old = {box: box.mark for box in boxes}
+        for task_id, group in self._groups(steps, marks).items():
+            self._mark(group, steps, marks[task_id], tick)
+        for box, mark in old.items():
+            if mark is not None and box.mark != mark:
+                for copy in (box, *box.repeats):
+                    at, (start, end) = 2 * (copy.line - 1), copy.span
+                    written = f"[{box.mark or ' '}] " if box.lacks_brackets else box.mark or " "
+                    pieces[at] = pieces[at][:start] + written + pieces[at][end:]
         if (new := "".join(pieces)) != body:
             write_atomic(path, exact[: len(exact) - len(body)] + new)
 
-    def _note_ticks(self, group: Group) -> None:
-        """Save which boxes were ticked already, so that an undo leaves them so."""
-        noted, ticked = self._noted(), [_name(box) for box in _boxes(group) if box.ticked]
-        if ticked != noted.get(self._key(group), []) and not all(map(is_settled, group.boxes)):
-            write_atomic(self._notes, json.dumps(noted | {self._key(group): ticked}))
+    def reads_back(self, task_id: str, update: StatusUpdate) -> Status:
+        if update.status == "done" and update.owed:
+            steps = self._steps(read_text(self.plan.top / self.plan.path))
+            if group := self._groups(steps, [task_id]).get(task_id):
+                _tick(group, "x", self._owed(group, steps, update))
+                return status_of(group, steps)
+        return update.status if update.status in self.recordable else "pending"
 
-    def _noted(self) -> dict[str, list[str]]:
-        return json.loads(self._notes.read_bytes()) if self._notes.exists() else {}
+    def _steps(self, text: str) -> Steps:
+        plan = self.plan
+        return Steps(Page(text, plan.path, plan.first_rules), plan.format, plan.path)
+
+    def _groups(self, steps: Steps, task_ids: Iterable[str]) -> dict[str, Group]:
+        """The boxes of those of these tasks that the file still has."""
+        unmerged = {group.id: group.boxes for group in group_steps(steps, Dependencies(steps))}
+        parts = {task.id: task.merged_ids for task in self.plan.tasks}
+        groups = {}
+        for task_id in task_ids:
+            names = parts.get(task_id) or [task_id]
+            if boxes := [box for name in names for box in unmerged.get(name, [])]:
+                groups[task_id] = Group(task_id, "", boxes)
+        return groups
+
+    def _owed(self, group: Group, steps: Steps, update: StatusUpdate) -> set[Box]:
+        if not update.owed:
+            return set()
+        spec = Requirements((self.plan.top / self.plan.path).parent, self.plan.format)
+        boxes = requirement_boxes(group, steps, spec) | criteria_boxes(group, steps)
+        return {boxes[name] for name in update.owed if name in boxes}
+
+    def _mark(self, group: Group, steps: Steps, update: StatusUpdate, tick: str) -> None:
+        """Set one task's marks, noting which were ticked already so that an undo leaves them so."""
+        before = json.loads(self._notes.read_bytes()) if self._notes.exists() else {}
+        notes, key = dict(before), f"{self.plan.path} {group.id}"
+        # Open boxes do not show that a task with owed steps was finished.
+        was_owing = bool(notes.pop(f"{key} owed", None))
+        finished = all(map(is_settled, group.boxes))
+        if update.status == "done":
+            ticked = [_name(box) for box in _boxes(group) if box.ticked]
+            if not (finished or was_owing) and ticked != notes.get(key, []):
+                notes[key] = ticked
+            if update.owed:
+                notes[f"{key} owed"] = list(update.owed)
+            _tick(group, tick, self._owed(group, steps, update))
+        else:
+            # In an unfinished task the ticks are the user's.
+            if finished or (was_owing and update.status == "pending"):
+                _untick(group, notes.get(key, []))
+            _show_progress(group, update.status if update.status in self.recordable else "pending")
+        if notes != before:
+            write_atomic(self._notes, json.dumps(notes))
 
     @property
     def _notes(self) -> Path:
         return msd_dir(self.plan.top) / "earlier-ticks.json"
-
-    def _key(self, group: Group) -> str:
-        return f"{self.plan.path} {group.id}"
 
 
 def _boxes(group: Group) -> list[Box]:
@@ -75,23 +112,32 @@ def _name(box: Box) -> str:
     return box.id or box.text
 
 
-def _tick(group: Group, tick: str) -> None:
+def _tick(group: Group, tick: str, owed: set[Box]) -> None:
+    """Tick every box but the owed ones and those that hold one."""
     for box in [box for box in group.boxes if not is_settled(box)]:
-        for each in (box, *box.details):
-            each.mark = each.mark if each.mark and each.ticked else tick
+        # A heading with no box of its own is as open as the boxes under it.
+        left = box.details if box in owed and box.mark is None else owed
+        for detail in box.details:
+            if not (detail.ticked or detail in left):
+                detail.mark = tick
+        if box.mark is not None:
+            is_met = box not in owed and all(detail.ticked for detail in box.details)
+            box.mark = tick if is_met else ""
     for parent in _parents(group):
         if not parent.ticked and all(leaf.ticked for leaf in leaves_of(parent)):
             parent.mark = tick
 
 
-def _open(group: Group, status: Status, earlier: list[str]) -> None:
-    """Set an open status. Only a finished group loses ticks: in another they are the user's."""
-    if all(map(is_settled, group.boxes)):
-        kept = {box for box in _boxes(group) if _name(box) in earlier}
-        if kept.issuperset(group.boxes):  # The plan has lost the steps that MSD ticked.
-            kept.clear()
-        for box in (*_boxes(group), *_parents(group)):
-            box.mark = "" if box.ticked and box not in kept else box.mark
+def _untick(group: Group, earlier: list[str]) -> None:
+    kept = {box for box in _boxes(group) if _name(box) in earlier}
+    if kept.issuperset(group.boxes):  # The plan has lost the steps that MSD ticked.
+        kept.clear()
+    for box in (*_boxes(group), *_parents(group)):
+        if box.mark and box.ticked and box not in kept:
+            box.mark = ""
+
+
+def _show_progress(group: Group, status: Status) -> None:
     for box in group.boxes:
         if status == "in_progress" and box.mark in ("", "~") and not is_settled(box):
             box.mark = "-"

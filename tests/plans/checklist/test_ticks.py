@@ -75,3 +75,26 @@ def test_lines_that_the_user_added_meanwhile_stay(read):
     plan = read("- [ ] T001 a\n")
     (plan.top / plan.path).write_text("Note\n\n- [ ] T001 a\n## More\n- [ ] T002 b\n")
     assert after(plan, "T001", "done") == "Note\n\n- [X] T001 a\n## More\n- [ ] T002 b\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "owed", "left_open"),
+    [
+        ("- [ ] 1. A\n  - [ ] 1.1 a\n  - [-] 1.2 b\n", "1.2", ["1. A", "1.2 b"]),
+        ("- [ ] 1. A\n  - [ ] a\n  - [ ] b\n", "1/2", ["1. A", "b"]),
+        ("## Task 1: A\n- [ ] a\n- [ ] b\n", "1/1", ["a"]),
+        ("## Task 1: A\n- [ ] a\n- [ ] b\n", "1", ["a", "b"]),
+        ("- [ ] 1.1 a\n  - _Requirements: 2.1_\n- [ ] 1.2 b\n", "REQ-2.1", ["1.1 a"]),
+        ("- [ ] 1. A\n  - [ ] 1.1 a\n  - [x] 1.2 b\n", "1.2", []),
+    ],
+)
+def test_an_owed_step_stays_open_and_the_rest_can_be_undone(read, text, owed, left_open):
+    plan = read(text)
+    writer, update = open_writer(plan), StatusUpdate("done", owed=(owed,))
+    foretold = writer.reads_back("1", update)
+    for _ in range(2):
+        writer.write_statuses({"1": update})
+    assert re.findall(r"\[ \] (.*)", (plan.top / plan.path).read_text()) == left_open
+    status = load_plan("tasks.md", plan.top).tasks[0].status
+    assert foretold == status == ("pending" if left_open else "done")
+    assert after(plan, "1", "pending") == text.replace("[-]", "[ ]")

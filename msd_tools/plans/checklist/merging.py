@@ -1,0 +1,65 @@
+"""Small neighbouring groups joined, since each task costs agent calls however little it does."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+
+from msd_tools.plans.checklist.boxes import Box
+from msd_tools.plans.checklist.groups import Group
+from msd_tools.plans.checklist.steps import Steps
+from msd_tools.plans.checklist.wording import is_manual, leaves_tests_failing
+from msd_tools.plans.model import Task
+
+MAX_STEPS = 12
+# So few tasks cost little, and one's gates can run while the next is built.
+FEW_GROUPS = 3
+_TEST_FILE = re.compile(r"(?<![a-z])(?:tests?|specs?)(?![a-z])|Tests?\b")
+_BULLET = re.compile(r"^\s*[-*+] ", re.M)
+
+
+def merge_groups(groups: list[Group], steps: Steps, of_step: Mapping[Box, Task]) -> list[Group]:
+    """The same steps in the same order, whichever boxes are ticked."""
+    runs: list[list[Group]] = []
+    size, has_feature, last_kind = 0, False, ""
+    for group in groups:
+        own_size = sum(_size(box, of_step[box]) for box in group.boxes)
+        is_feature, kind = _is_feature(group, of_step), _kind(group, steps)
+        fits = size + own_size <= MAX_STEPS and not (has_feature and is_feature)
+        if not (fits and kind == last_kind and len(groups) > FEW_GROUPS):
+            runs.append([])
+            size, has_feature = 0, False
+        runs[-1].append(group)
+        size, has_feature, last_kind = size + own_size, has_feature or is_feature, kind
+    return [_joined(run) for run in runs]
+
+
+def _size(box: Box, step: Task) -> int:
+    """A step with many bullets under it, or with a section to itself, counts as several."""
+    if step.checks_only:
+        return 0
+    return max(3 if box.is_section else 1, len(_BULLET.findall(step.text)) // 3)
+
+
+def _is_feature(group: Group, of_step: Mapping[Box, Task]) -> bool:
+    """Whether it is worth a review of its own: several steps that name both code and tests."""
+    paths = [path for box in group.boxes for path in of_step[box].paths]
+    tests = [path for path in paths if _TEST_FILE.search(path)]
+    boxes = sum(len(box.details) or 1 for box in group.boxes)
+    return boxes >= 3 and 0 < len(tests) < len(paths)
+
+
+def _kind(group: Group, steps: Steps) -> str:
+    """Only groups of one kind merge, so no task goes on past a manual or a red step."""
+    if any(map(is_manual, group.boxes)):
+        return f"manual {group.id}"
+    return "red" if leaves_tests_failing(group.boxes[-1], steps) else "plain"
+
+
+def _joined(run: list[Group]) -> Group:
+    boxes = [box for group in run for box in group.boxes]
+    first, last = run[0], run[-1]
+    start = boxes[0].id if "-" in first.id else first.id
+    end = boxes[-1].id if "-" in last.id else last.id
+    title = "; ".join(dict.fromkeys(group.title for group in run))
+    return Group(first.id if first is last else f"{start}-{end}", title, boxes, run)
