@@ -33,16 +33,16 @@ def status(plan: str | None, watch: bool, as_json: bool, offset: int, whole: boo
     Example:
       msd-tools status docs/specs/features/loans/v1 --watch
     """
-    from msd_tools.views import status, status_text
+    from msd_tools.views import overview, status, status_text
 
     cwd = Path.cwd()
     if watch and not plan:
         plan, cwd = _running_plan(cwd)
     if not plan:
-        plans = status.plans(top_or_here(cwd))
+        plans = overview.plans(top_or_here(cwd))
         if as_json:
             return emit(page({}, "plans", plans, offset, whole))
-        return _show(status_text.plans_text(plans, whole))
+        return _show(overview.plans_text(plans, whole))
     seen = look(plan, cwd)
     if watch:
         from msd_tools.views.watch import watch as follow

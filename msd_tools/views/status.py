@@ -4,26 +4,20 @@ from __future__ import annotations
 
 import time
 from dataclasses import asdict
-from pathlib import Path
 
-from msd_tools.engine.journal import Journal
-from msd_tools.errors import Json, MsdError
+from msd_tools.errors import Json
 from msd_tools.machine.enums import Step, Verification
 from msd_tools.machine.state import Run
 from msd_tools.machine.task_run import TaskRun
 from msd_tools.messages import one_line, shell_word
 from msd_tools.plans.findings import Finding
-from msd_tools.plans.load import discover_plans
-from msd_tools.store.paths import has_git, msd_dir
 from msd_tools.store.roles import (
     CHECK,
     MSD_ITSELF,
     label_of,
 )
 from msd_tools.views.cost import Cost, add_up
-from msd_tools.views.run_view import RunView, look
-
-_URGENCY = ("running", "interrupted", "paused", "blocked", "unfinished", "not started")
+from msd_tools.views.run_view import RunView
 
 
 def cost_of(view: RunView) -> Cost:
@@ -114,28 +108,3 @@ def _finding(finding: Finding) -> Json:
         "place": finding.place,
         "problem": problem,
     }
-
-
-def plans(top: Path) -> list[Json]:
-    """Every plan in the repository, those that need attention first."""
-    found = [_listed(top, path) for path in dict.fromkeys([*discover_plans(top), *_run_here(top)])]
-    order = {state: at for at, state in enumerate(_URGENCY)}
-    return sorted(found, key=lambda plan: order.get(plan["state"], len(order)))
-
-
-def _listed(top: Path, path: str) -> Json:
-    try:
-        return standing(look(f"./{path}", top))
-    except (MsdError, OSError) as error:
-        return {"plan": path, "state": "unreadable", "problem": str(error)}
-
-
-def _run_here(top: Path) -> list[str]:
-    """The plans that have a journal, which finds those kept in an unusual place."""
-    names = []
-    for folder in sorted(msd_dir(top).glob("runs/*/")) if has_git(top) else []:
-        try:
-            names.append(Journal(folder).run.plan)
-        except MsdError:
-            continue
-    return [name for name in names if name and (top / name).exists()]

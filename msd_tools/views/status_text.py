@@ -100,26 +100,9 @@ def closing(status: Json) -> list[str]:
     own = cost["orchestrator"]["tokens"] if cost else None
     share = f", of which the orchestrator's {own:,}" if own else ""
     tokens = [f"Tokens: {cost['summary']}{share}{limit}"] if cost else []
-    return [*tokens, _next(status)]
+    return [*tokens, next_line(status)]
 
 
-def _next(status: Json) -> str:
+def next_line(status: Json) -> str:
     label = "Next, if it stops" if status["state"] == "running" else "Next"
     return f"{label}: {status['next']}"
-
-
-def plans_text(plans: list[Json], whole: bool = False) -> str:
-    if not plans:
-        return "There is no plan here.\nNext: /msd:msd-new-project, or /msd:msd-quick for one task"
-    shown = plans if whole else plans[:MOST_ROWS]
-    rows = [
-        [each["state"], f"{each['done']}/{each['total']}" if "done" in each else "", each["plan"]]
-        for each in shown
-    ]
-    problems = [f"Problem: {clean(each['problem'])}" for each in shown if each["problem"]]
-    first = next((each for each in plans if each["state"] not in ("completed", "unreadable")), None)
-    return paragraphs(
-        table([["State", "Done", "Plan"], *rows]) + more(len(plans) - len(shown)),
-        problems[:MOST_FINDINGS],
-        [_next(first) if first else "Next: /msd:msd-quick, or plan more work"],
-    )
