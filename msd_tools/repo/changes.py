@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import hashlib
 import os
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 
 from msd_tools.repo.git import Repo
 from msd_tools.repo.ignores import ignore_effects
-from msd_tools.repo.trees import Change, compare, sizes, tree_with
+from msd_tools.repo.trees import Change, compare, sizes, tree_with, untracked_secrets
 from msd_tools.store.paths import git_dir, has_git
 
 MAX_SHOWN_FILE_BYTES = 1_000_000
@@ -37,6 +38,7 @@ def patch(repo: Repo, old: str, new: str) -> bytes:
     changes = compare(repo, old, new)
     if not changes:
         return b""
+    left_out = [f":(exclude,literal){path}" for path in untracked_secrets(repo, old, new)]
     huge = _too_large_to_show(repo, changes)
     if huge:
         undone = {path: Change(changes[path].after, changes[path].before) for path in huge}
@@ -46,7 +48,18 @@ def patch(repo: Repo, old: str, new: str) -> bytes:
         for path, size in sorted(huge.items())
     )
     options = ("-r", "-p", "--find-renames", "--no-ext-diff", "--ignore-submodules=none")
-    return notes.encode() + repo.run("diff-tree", *options, old, new, "--")
+    # Without `--text`, an attribute could hide any file from the reviewer.
+    text = repo.run("diff-tree", "--text", *options, old, new, "--", *left_out)
+    return notes.encode() + b"".join(map(_unless_binary, re.split(rb"(?m)^(?=diff --git )", text)))
+
+
+def _unless_binary(file_patch: bytes) -> bytes:
+    if b"\0" not in file_patch:
+        return file_patch
+    header, _, rest = file_patch.partition(b"\n--- ")
+    old, new, _ = rest.split(b"\n", 2)
+    names = old.rstrip(b"\t"), new.removeprefix(b"+++ ").rstrip(b"\t")
+    return header + b"\nBinary files %s and %s differ\n" % names
 
 
 def _too_large_to_show(repo: Repo, changes: Mapping[str, Change]) -> dict[str, int]:
@@ -63,7 +76,7 @@ def _too_large_to_show(repo: Repo, changes: Mapping[str, Change]) -> dict[str, i
 
 
 def dirty_submodules(repo: Repo) -> dict[str, str]:
-    """A fingerprint of the uncommitted work in each submodule or nested repository that has some.
+    """A fingerprint of each nested repository, and of each submodule with uncommitted work.
 
     Snapshots do not hold that work, so comparing fingerprints is the way to notice an edit there.
     """
@@ -72,7 +85,7 @@ def dirty_submodules(repo: Repo) -> dict[str, str]:
     found = {}
     for path in (*repo.submodules(), *nested):
         inner = Repo(repo.top / path)
-        if _is_separate_repository(inner) and (fingerprint := _fingerprint(inner)):
+        if _is_separate_repository(inner) and (fingerprint := _fingerprint(inner, path in nested)):
             found[path] = fingerprint
     return found
 
@@ -85,9 +98,9 @@ def _is_separate_repository(inner: Repo) -> bool:
     return folder.is_dir() and not (folder / "commondir").exists()
 
 
-def _fingerprint(inner: Repo) -> str | None:
+def _fingerprint(inner: Repo, with_head: bool) -> str | None:
     options = ("--no-renames", "--untracked-files=all", "--ignore-submodules=none")
-    facts = []
+    facts = [inner.head()] if with_head else []
     for line in inner.records("status", "--porcelain", "-z", *options):
         facts.append(line)
         with suppress(OSError):

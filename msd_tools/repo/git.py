@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
+import re
 import tempfile
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +17,7 @@ from filelock import FileLock, Timeout
 from msd_tools.errors import MsdError
 from msd_tools.store.paths import git_dir, msd_dir
 
+MIN_VERSION = (2, 36)  # the first with `git hook run`
 SUBMODULE = "160000"
 INDEX_LOCK_WAIT = 3.0
 WRITER_WAIT = 300
@@ -47,6 +50,7 @@ _OPERATIONS = {
     "REVERT_HEAD": "revert",
     "BISECT_LOG": "bisect",
 }
+_INSTALL_GIT = "Install git {}.{} or later.".format(*MIN_VERSION)
 
 
 class GitResult(NamedTuple):
@@ -83,9 +87,11 @@ class Repo:
         try:
             from git import Git  # The import itself fails where git is missing.
         except ImportError:
-            raise MsdError("no_git", "git was not found", "Install git 2.36 or later.") from None
+            raise MsdError("no_git", "git was not found", _INSTALL_GIT) from None
 
         settings = list(_SETTINGS)
+        if args[0] != "config":
+            settings += _config_hooks_off(self.top)
         variables = {"GIT_OPTIONAL_LOCKS": "0", **(env or {})}
         if self.index:
             variables["GIT_INDEX_FILE"] = str(self.index)
@@ -143,6 +149,19 @@ class Repo:
         output = self.run(*args, stdin=stdin) if answer.code else answer.output
         return os.fsdecode(output).removesuffix("\n")
 
+    def version(self) -> tuple[int, ...]:
+        return tuple(map(int, re.findall(r"\d+", self.line("version"))[:2]))
+
+    def require_version(self) -> None:
+        if (found := self.version()) < MIN_VERSION:
+            raise MsdError("old_git", "git {}.{} is too old".format(*found), _INSTALL_GIT)
+
+    def names_in_config(self, section: str) -> list[str]:
+        """Each NAME for which git's config has a key `section.NAME.*`."""
+        keys = self.lookup("config", "-z", "--name-only", "--get-regexp", rf"^{section}\..+\.")
+        names = {key.partition(".")[2].rpartition(".")[0] for key in (keys or "").split("\0")[:-1]}
+        return sorted(names)
+
     def common_dir(self) -> Path:
         """The git directory that linked worktrees share."""
         return self.top / self.line("rev-parse", "--git-common-dir")
@@ -170,7 +189,11 @@ class Repo:
     def operation(self) -> str | None:
         """The merge, rebase or the like that the user is in the middle of."""
         folder = git_dir(self.top)
-        return next((name for mark, name in _OPERATIONS.items() if (folder / mark).exists()), None)
+        has_reftable = (folder / "reftable").is_dir()  # where some of the marks are refs
+        for mark, name in _OPERATIONS.items():
+            if (folder / mark).exists() or (has_reftable and self.resolve(mark)):
+                return name
+        return None
 
     def switch_branch(self, name: str) -> None:
         """Switch to `name`, creating it if need be. Git refuses if that would lose an edit."""
@@ -185,6 +208,10 @@ class Repo:
         entries = self.records("ls-files", "-z", "--stage")
         return sorted({entry.partition("\t")[2] for entry in entries if entry[:6] == SUBMODULE})
 
+    def ignored(self) -> list[str]:
+        """The ignored files that git does not track. An ignored folder is one entry, with a `/`."""
+        return self.records("ls-files", "-zoi", "--exclude-standard", "--directory")
+
     @contextmanager
     def sole_writer(self) -> Iterator[None]:
         """Lock out other MSD commands while this one changes the index, branch or files."""
@@ -195,3 +222,9 @@ class Repo:
         except Timeout:
             message = "another MSD command is still changing this repository"
             raise MsdError("repo_busy", message, "Let it finish, then try again.") from None
+
+
+@cache
+def _config_hooks_off(top: Path) -> list[str]:
+    """Since git 2.54 the config can define hooks, and `core.hooksPath` has no effect on those."""
+    return [f"hook.{name}.enabled=false" for name in Repo(top).names_in_config("hook")]

@@ -14,14 +14,11 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from msd_tools.repo.dependencies import copy_or_link, entries_of, is_dependency_folder
 from msd_tools.repo.git import Repo, clean_environment
-from msd_tools.repo.trees import commit_tree, compare, copied_index, folders_of
+from msd_tools.repo.trees import commit_tree, compare, copied_index
 
-DEPENDENCY_FOLDERS = {
-    *("node_modules", "bower_components", ".yarn", ".pnpm-store", ".venv", "venv", "env", ".tox"),
-    *("__pypackages__", ".pixi", "vendor", ".bundle", "deps", "Pods", ".dart_tool", "bin"),
-}
-MAX_COPIED_BYTES = 1_000_000
+_CONFIG_HOOKS_SINCE = (2, 54)
 # What ignore rules, attributes and filters need from the git directory.
 _GIT_FILES = ("info/exclude", "info/attributes", "lfs", "git-crypt")
 
@@ -48,7 +45,21 @@ class WaveCheckout:
 
 
 def has_pre_commit(repo: Repo) -> bool:
-    return _is_runnable(_hooks_folder(repo) / "pre-commit")
+    if _is_runnable(_hooks_folder(repo) / "pre-commit"):
+        return True
+    if not any(_runs_before_commits(repo, name) for name in repo.names_in_config("hook")):
+        return False
+    return repo.version() >= _CONFIG_HOOKS_SINCE and _is_enabled(repo, "pre-commit")
+
+
+def _runs_before_commits(repo: Repo, name: str) -> bool:
+    events = repo.lookup("config", "--get-all", f"hook.{name}.event") or ""
+    since_reset = f"\n{events}\n".rpartition("\n\n")[2]  # an empty value clears the list
+    return "pre-commit" in since_reset.split() and _is_enabled(repo, name)
+
+
+def _is_enabled(repo: Repo, name: str) -> bool:
+    return repo.lookup("config", "--type=bool", f"hook.{name}.enabled") != "false"
 
 
 @contextmanager
@@ -67,12 +78,13 @@ def wave_checkout(repo: Repo, base: str, end: str) -> Iterator[WaveCheckout]:
 def _clone(repo: Repo, clone: Repo) -> None:
     common = repo.common_dir()
     own = clone.top / ".git"
-    repo.run("clone", "--quiet", "--shared", "--no-checkout", "--template=", ".", str(clone.top))
+    options = ("--quiet", "--shared", "--no-checkout", "--template=")
+    repo.run("clone", *options, ".", str(clone.top), env={"GIT_ALLOW_PROTOCOL": "file"})
     # A clone of a shallow repository is not shared, and would lack the snapshots.
     (own / "objects/info/alternates").write_bytes(os.fsencode(f"{common.as_posix()}/objects"))
     for name in _GIT_FILES:
         (own / name).parent.mkdir(exist_ok=True)
-        _copy_or_link(common / name, own / name)
+        copy_or_link(common / name, own / name)
     # The user's settings come first, so that the clone's own, and the hook's writes, override them.
     defaults = (own / "config").read_bytes()
     (own / "config").write_bytes(b"")
@@ -83,33 +95,15 @@ def _clone(repo: Repo, clone: Repo) -> None:
 
 def _share_ignored_files(repo: Repo, clone: Repo) -> None:
     """Give the clone what hooks need: dependencies, submodules, and small files such as `.env`."""
-    folders = set(repo.submodules())
-    ignored = repo.records("ls-files", "-zoi", "--exclude-standard", "--directory")
-    for path in ignored:
-        name = path.removesuffix("/")
-        if name.rpartition("/")[2] in DEPENDENCY_FOLDERS and (repo.top / name).is_dir():
-            folders.add(name)
-        elif name == path and folders.isdisjoint(folders_of(name)):
-            _copy_or_link(repo.top / name, clone.top / name)
-    # Linked entry by entry: ignore rules still see a folder, and removing it spares the user's.
-    for name in sorted(folders):
-        with suppress(OSError):
-            (clone.top / name).mkdir(exist_ok=True)
-            for source in (repo.top / name).iterdir():
-                if source.name != ".git":
-                    _copy_or_link(source, clone.top / name / source.name)
-
-
-def _copy_or_link(source: Path, target: Path) -> None:
-    """Copy a small file and link to anything else, if the clone has a free place for it."""
-    with suppress(OSError):
-        if os.path.lexists(target) or target.parent.resolve() != target.parent:
-            return
-        is_plain = source.is_file() and not source.is_symlink()
-        if is_plain and source.stat().st_size <= MAX_COPIED_BYTES:
-            shutil.copy2(source, target)
-        elif source.is_file() or source.is_dir():
-            target.symlink_to(source)
+    folders, files = repo.submodules(), []
+    for path in repo.ignored():
+        holds_tools = is_dependency_folder(path) or Path(path).name == "bin"
+        if holds_tools and (repo.top / path).is_dir():
+            folders.append(path)
+        elif not path.endswith("/") and (clone.top / path).parent.is_dir():
+            files.append(path)
+    for path in (*entries_of(repo.top, folders), *files):
+        copy_or_link(repo.top / path, clone.top / path)
 
 
 def _install_hooks(repo: Repo, clone: Repo) -> Path:

@@ -5,18 +5,20 @@ from __future__ import annotations
 import os
 import stat
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from enum import Enum, auto
 from pathlib import Path
 
 from msd_tools.repo.git import Repo, joined
+from msd_tools.repo.secret_files import is_secret
 from msd_tools.repo.trees import commit_tree, copied_index, copy_index, folders_of, scratch_index
 from msd_tools.store.paths import has_git, msd_dir
 
 # Past these, it is quicker to cache the untracked files than to read them again.
 MAX_REREAD_FILES = 500
 MAX_REREAD_BYTES = 2_000_000
+LARGE_FILE_BYTES = 5_000_000
 
 # The tags of `git ls-files -v` for entries whose edits git has been told to overlook.
 SKIP_FLAGS = {"assume-unchanged": "hs", "skip-worktree": "Ss"}
@@ -57,14 +59,17 @@ def _is_readable_file(path: str, mode: int) -> bool:
     return stat.S_ISLNK(mode) or (stat.S_ISREG(mode) and os.access(path, os.R_OK))
 
 
-def snapshot(repo: Repo) -> str:
+def snapshot(repo: Repo, matters: Callable[[str], bool] = lambda path: True) -> str:
     """A commit of the tracked and untracked files as they are now.
 
-    Ignored files and untracked nested repositories are left out. A file that cannot be read, or
-    that a sparse checkout omits, is recorded as the index has it.
+    Ignored files, and untracked secret files and nested repositories, are left out. A file that
+    cannot be read, or that a sparse checkout omits, is recorded as the index has it.
+
+    A large untracked file stays as it was last recorded unless it `matters`. Otherwise a database
+    or log that keeps changing would be stored again by each snapshot.
     """
     with copied_index(repo) as scratch:
-        _add_working_files(scratch)
+        _add_working_files(scratch, matters)
         return commit_tree(repo, scratch.line("write-tree"), repo.head())
 
 
@@ -91,11 +96,12 @@ def _to_remove_and_add(repo: Repo, tags: dict[str, str]) -> tuple[list[str], lis
     return stale, fresh
 
 
-def _add_working_files(scratch: Repo) -> None:
+def _add_working_files(scratch: Repo, matters: Callable[[str], bool]) -> None:
     # `git add -A` would stop at the sandbox's device files and trust the flags in SKIP_FLAGS.
     tags = _tags_of_edited_files(scratch)
     stale, fresh = _to_remove_and_add(scratch, tags)
-    untracked = _untracked_sizes(scratch, [path for path, tag in tags.items() if tag == "?"])
+    new = [path for path, tag in tags.items() if tag == "?" and not is_secret(path)]
+    untracked = _untracked_sizes(scratch, new)
     _update(scratch, stale, "--force-remove")
     for flag, flagged in SKIP_FLAGS.items():
         _update(scratch, [path for path in fresh if tags[path] in flagged], f"--no-{flag}")
@@ -103,7 +109,9 @@ def _add_working_files(scratch: Repo) -> None:
         _update(scratch, sorted([*fresh, *untracked]), *_AS_ON_DISK)
     else:
         _update(scratch, sorted(fresh), *_AS_ON_DISK)
-        entries = _cached_entries(scratch, list(untracked))
+        large = [path for path, size in untracked.items() if size > LARGE_FILE_BYTES]
+        frozen = {path for path in large if not matters(path)}
+        entries = _cached_entries(scratch, list(untracked), frozen)
         scratch.run("update-index", "-z", "--index-info", stdin=entries)
 
 
@@ -119,16 +127,16 @@ def _untracked_sizes(repo: Repo, paths: list[str]) -> dict[str, int]:
     return found
 
 
-def _cached_entries(repo: Repo, untracked: list[str]) -> bytes:
+def _cached_entries(repo: Repo, untracked: list[str], frozen: set[str]) -> bytes:
     """Index entries for these files, through an index that spares git from reading them again."""
     kept = msd_dir(repo.top) / "untracked-index"
     kept.parent.mkdir(exist_ok=True)
     with copied_index(repo, kept) as cache:
         if cache.attempt("write-tree").code:  # it is damaged, or `git gc` took its contents
             cache.run("read-tree", "--empty")
-        gone = set(cache.records("ls-files", "-z")).difference(untracked)
-        _update(cache, sorted(gone), "--force-remove")
-        _update(cache, untracked, *_AS_ON_DISK)
+        known = set(cache.records("ls-files", "-z"))
+        _update(cache, sorted(known.difference(untracked)), "--force-remove")
+        _update(cache, sorted(set(untracked) - (known & frozen)), *_AS_ON_DISK)
         with tempfile.TemporaryDirectory(dir=kept.parent) as folder:
             copy_index(Path(str(cache.index)), Path(folder, "index"))
             os.replace(Path(folder, "index"), kept)

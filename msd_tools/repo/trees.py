@@ -12,8 +12,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from msd_tools.repo.git import Repo, joined
+from msd_tools.repo.secret_files import is_secret
 from msd_tools.store.paths import git_dir
 
+_MESSAGE = "MSD snapshot"
 # A fixed author and date make a commit's sha depend on its tree and parent alone.
 _FIXED_IDENTITY = {
     **dict.fromkeys(("GIT_AUTHOR_NAME", "GIT_COMMITTER_NAME"), "MSD"),
@@ -39,6 +41,32 @@ class Change(NamedTuple):
 
 
 def compare(repo: Repo, old: str, new: str) -> dict[str, Change]:
+    """Each path that differs between two commits, apart from `untracked_secrets`."""
+    changes = _differences(repo, old, new)
+    hidden = _untracked_secrets_among(repo, changes, old, new)
+    return {path: change for path, change in changes.items() if path not in hidden}
+
+
+def untracked_secrets(repo: Repo, old: str, new: str) -> set[str]:
+    """The secret files that differ although git tracks them in neither commit.
+
+    Snapshots that version 0.1 took hold such files. They must not look deleted in later ones.
+    """
+    return _untracked_secrets_among(repo, _differences(repo, old, new), old, new)
+
+
+def _untracked_secrets_among(repo: Repo, paths: Iterable[str], *commits: str) -> set[str]:
+    secrets = set(filter(is_secret, paths))
+    if secrets:
+        secrets.difference_update(repo.records("ls-files", "-z"))
+    for commit in commits if secrets else ():
+        real = repo.line("rev-list", "-1", "--invert-grep", f"--grep=^{_MESSAGE}$", commit, "--")
+        if real:
+            secrets.difference_update(repo.records("ls-tree", "-rz", "--name-only", real))
+    return secrets
+
+
+def _differences(repo: Repo, old: str, new: str) -> dict[str, Change]:
     if old == new:
         return {}
     fields = repo.records("diff-tree", "-r", "-z", "--ignore-submodules=none", old, new, "--")
@@ -115,5 +143,5 @@ def tree_with(repo: Repo, commit: str, changes: Mapping[str, Change]) -> str:
 def commit_tree(repo: Repo, tree: str, parent: str | None) -> str:
     """Make a commit for MSD's own use: it needs no identity or key, and is on no branch."""
     parents = ("-p", parent) if parent else ()
-    options = ("--no-gpg-sign", "-m", "MSD snapshot", *parents)
+    options = ("--no-gpg-sign", "-m", _MESSAGE, *parents)
     return repo.line("commit-tree", *options, tree, env=_FIXED_IDENTITY)

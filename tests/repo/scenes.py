@@ -7,6 +7,7 @@ import subprocess
 
 from msd_tools.repo.git import Repo
 from msd_tools.repo.snapshots import snapshot
+from msd_tools.repo.trees import commit_tree, copied_index
 from tests.support import Project
 
 
@@ -45,6 +46,13 @@ def task(project, files):
     before = snapshot(Repo(project.top))
     change(project, files)
     return before, snapshot(Repo(project.top))
+
+
+def snapshot_with_secrets(repo):
+    """A snapshot as version 0.1 took it."""
+    with copied_index(repo) as scratch:
+        scratch.run("add", "--all")
+        return commit_tree(repo, scratch.line("write-tree"), repo.head())
 
 
 def files_of(project):
