@@ -5,10 +5,12 @@ Each function does all of it or none, and can be called again after a kill.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from msd_tools.errors import MsdError
+from msd_tools.repo.filtered import keep_hidden_content
 from msd_tools.repo.git import Repo, joined
 from msd_tools.repo.ignores import ignore_effects, ignored_now
 from msd_tools.repo.merge import Merge, merge
@@ -22,6 +24,11 @@ from msd_tools.repo.snapshots import (
 )
 from msd_tools.repo.trees import Change, compare, set_entries, tree_with, within
 from msd_tools.repo.worktree import obstacles, write_changes
+
+# A terminal's escape sequences and control characters, which `git log` would pass on to it.
+_ESCAPES = re.compile(
+    r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\a\x1b\n]*(?:\a|\x1b\\)|[\x01-\x08\x0b-\x1f\x7f-\x9f]"
+)
 
 
 class Committed(NamedTuple):
@@ -41,16 +48,21 @@ def stage(repo: Repo, old: str, new: str) -> list[str]:
 def rewrite_files(repo: Repo, old: str, new: str, paths: Iterable[str] | None = None) -> list[str]:
     """Merge the change from `old` to `new` into the files, or return the conflicting paths.
 
-    A file that either snapshot ignores is neither deleted nor overwritten.
+    A file that either snapshot ignores is neither deleted nor overwritten, and what a filter
+    hides from git is kept.
     """
     with repo.sole_writer():
         wanted = compare(repo, old, new)
         effects = on_disk(repo, ignore_effects(repo, old, new, wanted))
         protected = {path for path, kind in effects.items() if kind is not OnDisk.MISSING}
         chosen = set(within(wanted, paths)) - protected
-        changes, conflicts = merge(repo, snapshot(repo), old, new, chosen)
+        changes, conflicts = merge(
+            repo, snapshot(repo, lambda path: path in chosen), old, new, chosen
+        )
         changes = {path: change for path, change in changes.items() if path in chosen}
         conflicts = sorted(conflicts + obstacles(repo, changes))
+        if changes and not conflicts:
+            conflicts = keep_hidden_content(repo, changes)
         if changes and not conflicts:
             write_changes(repo, changes)
         return conflicts
@@ -76,7 +88,9 @@ def commit_files(repo: Repo, paths: Iterable[str], message: str) -> str | None:
     """Commit whole files or folders as they are now, but none that an ignore rule matches."""
     with repo.sole_writer():
         _require_no_operation(repo)
-        head, now, index = head_snapshot(repo), snapshot(repo), index_snapshot(repo)
+        paths = list(paths)
+        now = snapshot(repo, lambda path: bool(within([path], paths)))
+        head, index = head_snapshot(repo), index_snapshot(repo)
         named = within(compare(repo, head, now), paths)
         chosen = set(named) - ignored_now(repo, named)
         on_head = merge(repo, head, head, now, chosen).changes
@@ -129,6 +143,7 @@ def _commit_changes(
     if not on_head:
         _write_index(repo, in_index)
         return None
+    message = _ESCAPES.sub("", message)
     parent = head if repo.head() else ""
     sha = _make_commit(repo, tree_with(repo, head, on_head), parent, message)
     _write_index(repo, in_index)

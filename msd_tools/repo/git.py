@@ -90,7 +90,7 @@ class Repo:
             raise MsdError("no_git", "git was not found", _INSTALL_GIT) from None
 
         settings = list(_SETTINGS)
-        if args[0] != "config":
+        if args[0] not in ("config", "version"):
             settings += _config_hooks_off(self.top)
         variables = {"GIT_OPTIONAL_LOCKS": "0", **(env or {})}
         if self.index:

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from msd_tools.errors import MsdError
+from msd_tools.repo.filtered import whole_file
 from msd_tools.repo.git import SUBMODULE, Repo
 from msd_tools.repo.snapshots import OnDisk, on_disk
 from msd_tools.repo.trees import Change, folders_of, scratch_index, set_entries
@@ -64,10 +65,7 @@ def write_changes(repo: Repo, changes: Mapping[str, Change]) -> None:
     drafts = msd_dir(repo.top) / "drafts"
     shutil.rmtree(drafts, ignore_errors=True)
     try:
-        with scratch_index(repo) as scratch:
-            set_entries(scratch, written)
-            scratch.run("checkout-index", "--all", f"--prefix={drafts.as_posix()}/")
-        _keep_line_ends(repo, written, drafts)
+        _write_drafts(repo, written, drafts)
         for path in changes.keys() - written.keys():
             (repo.top / path).unlink(missing_ok=True)
             _remove_empty_folders(repo, path)
@@ -75,6 +73,23 @@ def write_changes(repo: Repo, changes: Mapping[str, Change]) -> None:
             _move_into_place(drafts / path, repo.top / path)
     finally:
         shutil.rmtree(drafts, ignore_errors=True)
+
+
+def _write_drafts(repo: Repo, written: Mapping[str, Change], drafts: Path) -> None:
+    """Each comes from the unfiltered copy of its version, or from git if there is none."""
+    from_git = {}
+    for path, change in written.items():
+        entry, draft = change.after, drafts / path
+        if entry and entry.is_file and (copy := whole_file(repo, path, entry)).exists():
+            draft.parent.mkdir(parents=True, exist_ok=True)
+            draft.touch(mode=0o777 if entry.mode == "100755" else 0o666)
+            shutil.copyfile(copy, draft)
+        else:
+            from_git[path] = change
+    with scratch_index(repo) as scratch:
+        set_entries(scratch, from_git)
+        scratch.run("checkout-index", "--all", f"--prefix={drafts.as_posix()}/")
+    _keep_line_ends(repo, from_git, drafts)
 
 
 def _keep_line_ends(repo: Repo, written: Mapping[str, Change], drafts: Path) -> None:
