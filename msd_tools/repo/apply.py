@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import NamedTuple
 
 from msd_tools.errors import MsdError
@@ -24,6 +25,7 @@ from msd_tools.repo.snapshots import (
 )
 from msd_tools.repo.trees import Change, compare, set_entries, tree_with, within
 from msd_tools.repo.worktree import obstacles, write_changes
+from msd_tools.store.paths import msd_dir
 
 # A terminal's escape sequences and control characters, which `git log` would pass on to it.
 _ESCAPES = re.compile(
@@ -145,7 +147,7 @@ def _commit_changes(
         return None
     message = _ESCAPES.sub("", message)
     parent = head if repo.head() else ""
-    sha = _make_commit(repo, tree_with(repo, head, on_head), parent, message)
+    sha = make_commit(repo, tree_with(repo, head, on_head), parent, message)
     _write_index(repo, in_index)
     subject = message.strip().partition("\n")[0][:200]
     try:
@@ -156,11 +158,20 @@ def _commit_changes(
     return sha
 
 
-def _make_commit(repo: Repo, tree: str, parent: str, message: str) -> str:
+def own_commits_file(top: Path) -> Path:
+    """The list of the commits that MSD made. They bear the user's name, like any other."""
+    return msd_dir(top) / "commits"
+
+
+def make_commit(repo: Repo, tree: str, parent: str, message: str) -> str:
+    """A commit in the user's name, on no branch yet."""
     if not message.strip() or "\0" in message:
         raise MsdError("bad_message", "the commit message is empty or not text", "Give one.")
     options = ["-p", parent] if parent else []
     if repo.lookup("config", "--type=bool", "commit.gpgSign") == "true":
         options.append("--gpg-sign")
     text = f"{message.strip()}\n".encode(errors="replace")
-    return repo.line("commit-tree", *options, tree, stdin=text)
+    sha = repo.line("commit-tree", *options, tree, stdin=text)
+    with own_commits_file(repo.top).open("a") as own:
+        own.write(f"{sha}\n")
+    return sha
