@@ -10,6 +10,7 @@ from msd_tools.plans.checklist.boxes import Box, Page
 from msd_tools.plans.model import Format, Problem, Status, limit_tasks
 
 _PARALLEL = re.compile(r"^\W*parallel|paralel", re.I)
+_STORY_TASKS = re.compile(r"\W*tasks ?(?:/|&|and) ?sub-?tasks", re.I)
 _SAYS_DONE = re.compile(
     r"\A.*✅|^[-* ]*status[*: ]+(?:✅|(?:done|completed?|conclu[ií]d[oa])\b)", re.I | re.M
 )
@@ -148,9 +149,14 @@ def _link_by_number(boxes: list[Box]) -> None:
         seen[box.id] = box
 
 
+def _is_in_story(box: Box) -> bool:
+    """Whether it is among a BMAD story's tasks. The story's other boxes are reviewers' notes."""
+    return any(_STORY_TASKS.match(each.title) for each in (box.heading, box.heading.parent) if each)
+
+
 def _tasks_with_details(boxes: list[Box]) -> tuple[list[Box], list[Box]]:
     """The tasks, and the boxes outside them. One with no id under a task becomes its detail."""
-    with_tasks = {box.heading for box in boxes if box.id}
+    with_tasks = {box.heading for box in boxes if box.id or _is_in_story(box)}
     tasks: list[Box] = []
     strays = []
     for box in boxes:

@@ -148,3 +148,9 @@ def test_a_checklist_outside_the_repository_is_sent_there_too(tmp_path, tmp_path
 def test_a_numbered_section_without_a_box_is_warned_of(read):
     plan = read("## 1. A\n- [ ] a\n## 2. B\nEdit b.py.\n", "PLAN.md")
     assert [(problem.code, problem.line) for problem in plan.problems] == [("unread_box", 3)]
+
+
+def test_a_reviewers_boxes_are_no_steps_of_a_story(read):
+    plan = read("## Tasks / Subtasks\n- [ ] A\n## QA Results\n- [ ] Consider b\n", "1.1.story.md")
+    assert [step.title for step in plan.steps] == ["A"]
+    assert [(problem.code, problem.line) for problem in plan.problems] == [("unread_box", 4)]
