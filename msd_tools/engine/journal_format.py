@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
+
 import msgspec
 
 from msd_tools.errors import Json
+from msd_tools.machine.check_state import portable_path
 from msd_tools.machine.events import build, checks, plan, revert, review, run, session, tickets
 from msd_tools.machine.events.base import Event, TaskEvent
 from msd_tools.plans.mode import AGENT_SPEC_MODE, PHASE_MODE, SDD_MODE
@@ -32,6 +35,9 @@ def decode(stored: Json) -> Event:
 
 def upgrade(old: Json) -> Json:
     """A line of format 1 in today's format, which groups fields that were side by side."""
+    for key in ("proofs", "findings", "blocking"):
+        for finding in old.get(key) or []:
+            finding["problem"] = _without_output(finding["problem"])
     match old["event"]:
         case "opened":
             executor = {"name": old["executor"], "source": old["executor_from"]}
@@ -48,6 +54,14 @@ def upgrade(old: Json) -> Json:
         case "judged":
             return old | {"verdict": {**old, "report": old}}
     return old
+
+
+def _without_output(problem: str) -> str:
+    """Format 1 quoted a check's output in the finding, which is written to the plan's files."""
+    quoted = re.search(r"The whole log is (.*); it ends:\n", problem)
+    return (
+        f"{problem[: quoted.start()]}Its log is {portable_path(quoted[1])}." if quoted else problem
+    )
 
 
 def _mode_of(opened: Json) -> Json:

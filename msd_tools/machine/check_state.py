@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -14,6 +15,19 @@ PRE_COMMIT = "git hook run pre-commit"
 """The check that follows each wave of a run that commits."""
 CheckSource = Literal["", "flag", "config", "user", "project"]
 
+_ESCAPE_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*|\(?.)|[\0-\b\v-\x1f\x7f]")
+
+
+def plain_text(output: str) -> str:
+    """A program's output without its colours and other control codes."""
+    return _ESCAPE_CODE.sub("", output)
+
+
+def portable_path(log: str) -> str:
+    """A log's path from the git directory on, which says nothing of the machine."""
+    found = re.search(r"(\.git/(.*/)?)?msd/runs/.*", log)
+    return found[0] if found else log
+
 
 class CheckResult(Struct, frozen=True):
     command: str
@@ -25,6 +39,21 @@ class CheckResult(Struct, frozen=True):
     timed_out: bool = False
     log: str = ""
     tail: str = ""
+    """Output may hold secrets, so this and the tests' names go into briefs and no other file."""
+    failing: list[str] = []
+    """The failing tests, where the runner names them."""
+    stopped_early: bool = False
+    no_tests: bool = False
+    missing_tool: bool = False
+
+    new_failures: list[str] = []
+    """Those of `failing` that the baseline lacks. `baseline.compared` sets this and the next."""
+    as_before: bool = False
+    """It is not green, but provably no worse than before the tasks."""
+
+    @property
+    def plain_tail(self) -> str:
+        return plain_text(self.tail).strip()
 
 
 @dataclass
@@ -44,6 +73,8 @@ class CheckState:
     """How many checks in a row were started and never reported."""
 
     baseline_due: bool = True
+    baseline: dict[str, CheckResult] = field(default_factory=dict)
+    """By command, from before the present tasks."""
     baseline_logs: list[str] = field(default_factory=list)
     known_red: dict[str, Cause] = field(default_factory=dict)
     """Commands that were red before the present tasks."""

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from msd_tools.machine import topics
-from msd_tools.machine.check_state import CheckResult
+from msd_tools.machine import baseline, topics
+from msd_tools.machine.check_state import CheckResult, portable_path
 from msd_tools.machine.effects import Ask, IssueCheck, Land, Move
-from msd_tools.machine.enums import Step
+from msd_tools.machine.enums import RunState, Step
 from msd_tools.machine.events.checks import BaselineTaken
 from msd_tools.machine.events.review import Checked
-from msd_tools.machine.events.run import blocked, paused
+from msd_tools.machine.events.run import Ended, Warned, blocked, paused
 from msd_tools.machine.state import Run
 from msd_tools.machine.task_run import TaskRun
-from msd_tools.messages import listing
+from msd_tools.messages import listing, say
 from msd_tools.plans.findings import Finding
 from msd_tools.policy.paths import matches
 from msd_tools.policy.report_types import Cause, GateReport
@@ -47,6 +47,11 @@ def take_baseline(run: Run) -> Move | None:
     checks = run.checks
     if command := checks.first_unrun(checks.commands):
         return start(run, "baseline", command)
+    for command in checks.commands:
+        result = checks.results[command]
+        if result.missing_tool and not baseline.may_be_installed(run, command):
+            reason = say("check.missing_tool", command=command, log=portable_path(result.log))
+            return Ended(RunState.PAUSED, reason)
     return BaselineTaken([result.command for result in checks.results.values() if not result.green])
 
 
@@ -66,12 +71,12 @@ def next_step(run: Run, task: TaskRun) -> Move | None:
     for command in commands_of(run, task):
         if command not in run.checks.results:
             return start(run, task.id, command)
-        result = run.checks.results[command]
+        result = baseline.compared(run, command)
         results.append(result)
-        if result.green:
+        if result.green or result.as_before:
             continue
         others = _suspects(run, task, command)
-        possible = _possible_causes(run, task, command, others)
+        possible = _possible_causes(run, task, result, others)
         if not possible:
             proofs = [red_finding(result)]
             break
@@ -80,25 +85,29 @@ def next_step(run: Run, task: TaskRun) -> Move | None:
     return Checked(task.id, results, proofs, sorted(causes), sorted(suspects))
 
 
-def _possible_causes(run: Run, task: TaskRun, command: str, suspects: list[str]) -> list[Cause]:
+def _possible_causes(
+    run: Run, task: TaskRun, result: CheckResult, suspects: list[str]
+) -> list[Cause]:
     """Why this command may be red through no fault of the task's."""
-    causes: list[Cause] = []
-    if command in run.checks.known_red:
-        causes.append(run.checks.known_red[command])
+    causes = baseline.earlier_causes(run, result)
     if suspects:
         causes.append("sibling")
     if task.spec.test_first:
         causes.append("test_first")
     # A plan's own command was written before the code, and nobody may ever have run it.
-    is_plans_own = not task.internal and command not in run.checks.commands
-    if is_plans_own and task.build.report and task.build.report.faulty_checks:
+    is_plans_own = not task.internal and result.command not in run.checks.commands
+    is_doubted = result.no_tests or (task.build.report and task.build.report.faulty_checks)
+    if is_plans_own and is_doubted:
         causes.append("command")
+    if causes and result.new_failures:
+        causes.append("baseline")  # for the tests beside the new ones
     return causes
 
 
 def red_finding(result: CheckResult) -> Finding:
-    name = "timed_out" if result.timed_out else "red"
-    return proven(name, command=result.command, code=result.code, log=result.log, tail=result.tail)
+    """It gets committed with the plan's files, so it only points to the output."""
+    name = "timed_out" if result.timed_out else "no_tests" if result.no_tests else "red"
+    return proven(name, command=result.command, code=result.code, log=portable_path(result.log))
 
 
 def _suspects(run: Run, task: TaskRun, command: str) -> list[str]:
@@ -107,8 +116,8 @@ def _suspects(run: Run, task: TaskRun, command: str) -> list[str]:
     for other in run.tasks.values():
         if other is task or other.step in (Step.DONE, Step.ASIDE):
             continue
-        was_green = any(each.command == command and each.green for each in other.checks.results)
-        if other.change.spans or (other.change.files and not was_green):
+        passed = [each.command for each in other.checks.results if each.green or each.as_before]
+        if other.change.spans or (other.change.files and command not in passed):
             suspects.append(other.id)
     return suspects
 
@@ -117,9 +126,12 @@ def unexplained_red(task: TaskRun, report: GateReport) -> list[Finding]:
     """Findings for the red checks, unless QA put each failure down to a possible cause."""
     possible = set(task.checks.possible_causes)
     causes = {failure.cause for failure in report.failures}
+    red = [result for result in task.checks.red if not result.as_before]
+    if any(result.new_failures for result in red) and possible != {"baseline"}:
+        causes.discard("baseline")  # It cannot be all that there is to say.
     if not possible or (causes and causes <= possible):
         return []
-    return [red_finding(result) for result in task.checks.red]
+    return [red_finding(result) for result in red]
 
 
 def settle_blame(run: Run, task: TaskRun) -> Move | None:
@@ -129,14 +141,14 @@ def settle_blame(run: Run, task: TaskRun) -> Move | None:
         return Land(task.id)
     if any(other.step.in_flight and other.step is not Step.PASSED for other in suspects):
         return None
-    commands = [result.command for result in task.checks.red]
+    red = [result for result in task.checks.red if not result.as_before]
     if not any(other.checks.blames_sibling for other in suspects):
         # They have answered for their own failures, and one that was red before stays red.
-        commands = [command for command in commands if command not in run.checks.known_red]
-    if command := run.checks.first_unrun(commands):
+        red = [result for result in red if not baseline.earlier_causes(run, result)]
+    if command := run.checks.first_unrun([result.command for result in red]):
         return start(run, task.id, command)
-    results = [run.checks.results[command] for command in commands]
-    if still_red := [result for result in results if not result.green]:
+    results = [baseline.compared(run, result.command) for result in red]
+    if still_red := [result for result in results if not result.green and not result.as_before]:
         return Checked(task.id, still_red, [red_finding(result) for result in still_red])
     return Land(task.id)
 
@@ -144,13 +156,20 @@ def settle_blame(run: Run, task: TaskRun) -> Move | None:
 def settle_red_checks(run: Run) -> Move | None:
     """What the finished tree's red checks call for; None if the run may end."""
     checks = run.checks
-    red = []
+    old = []
     for command in checks.commands:
-        if checks.results[command].green or command in checks.accepted_red:
+        result = baseline.compared(run, command)
+        if result.green or command in checks.accepted_red:
             continue
-        if checks.known_red.get(command) != "baseline":
-            return blocked("red", command=command, log=checks.results[command].log)
-        red.append(command)
-    if red:
-        return Ask(topics.RedFromTheStart(red, listing(red), checks.results[red[0]].log))
+        if result.no_tests and result.as_before:
+            if (warning := say("check.no_tests", command=command)) not in run.warnings:
+                return Warned(warning)
+            continue
+        could_be_old = checks.known_red.get(command) == "baseline" and not result.new_failures
+        if not could_be_old or not baseline.earlier_causes(run, result):
+            return blocked("red", command=command, log=portable_path(result.log))
+        old.append(command)
+    if old:
+        log = portable_path(checks.results[old[0]].log)
+        return Ask(topics.RedFromTheStart(old, listing(old), log))
     return None

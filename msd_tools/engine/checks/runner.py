@@ -6,7 +6,9 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from msd_tools.engine import actions, journal
+from msd_tools.engine.checks.output import read_output, with_strict_pipes
 from msd_tools.engine.checks.process import Exit, run_command
+from msd_tools.engine.checks.time_limit import BACKGROUND_SECONDS
 from msd_tools.engine.context import RunContext
 from msd_tools.engine.effects import ownership, phase, tickets
 from msd_tools.engine.turns import turn
@@ -47,11 +49,19 @@ def run_check(plan: str, ticket_id: str, command: str, cwd: Path) -> Json:
 def _run_twice_if_red(context: RunContext, ticket: Ticket) -> list[Exit]:
     """Run a red check once more, to tell a fault from a flake. A hang is waited for only once."""
     folder, timeout = context.top / context.run.project, context.run.config.check_timeout
-    first = run_command(ticket.command, folder, context.file(f"{ticket.id}.log"), timeout)
-    if not first.code or first.timed_out:
+    is_tasks_own = ticket.command not in context.run.checks.commands
+    command = with_strict_pipes(
+        ticket.command, context.run.config.table("check_output"), is_tasks_own
+    )
+    first_log, second_log = _logs(context, ticket)
+    first = run_command(command, folder, first_log, timeout)
+    if not first.code or first.timed_out or 2 * first.seconds > BACKGROUND_SECONDS:
         return [first]
-    again = run_command(ticket.command, folder, context.file(f"{ticket.id}-again.log"), timeout)
-    return [first, again]
+    return [first, run_command(command, folder, second_log, timeout)]
+
+
+def _logs(context: RunContext, ticket: Ticket) -> list[Path]:
+    return [context.file(f"{ticket.id}.log"), context.file(f"{ticket.id}-again.log")]
 
 
 def _run_hook(context: RunContext, ticket: Ticket) -> tuple[list[Exit], bool]:
@@ -82,30 +92,42 @@ def _record(
         tickets.void(context, ticket, TicketEnd.INTERRUPTED)
     if ticket.outcome:
         return
-    first, last = exits[0], exits[-1]
     touched = context.edits(ticket.before, context.now())
     rewritten = [] if ticket.command == PRE_COMMIT else _take_in_rewrites(context, ticket, touched)
-    result = CheckResult(
-        ticket.command,
-        green=not last.code,
-        flaky=bool(first.code and not last.code),
-        code=last.code,
-        seconds=round(sum(each.seconds for each in exits), 2),
-        timed_out=last.timed_out,
-        log=str(context.file(f"{ticket.id}.log")),
-        tail=first.tail if first.code else "",
-    )
     context.record(
         CheckRan(
             ticket.id,
             ticket.task,
-            result,
+            _result(context, ticket, exits),
             after=context.now(),
             touched=list(touched),
             litter=[path for path, letter in touched.items() if letter == "A"],
             rewritten=rewritten,
             committed_rewrites=committed_rewrites,
         )
+    )
+
+
+def _result(context: RunContext, ticket: Ticket, exits: list[Exit]) -> CheckResult:
+    table, logs = context.run.config.table("check_output"), _logs(context, ticket)
+    outputs = [read_output(log, each.code, table) for log, each in zip(logs, exits, strict=False)]
+    first, last, output = exits[0], exits[-1], outputs[-1]
+    no_tests = output.no_tests and not last.timed_out and ticket.command != PRE_COMMIT
+    green = not last.code and not no_tests
+    return CheckResult(
+        ticket.command,
+        green,
+        flaky=bool(first.code) and green,
+        code=last.code,
+        seconds=round(sum(each.seconds for each in exits), 2),
+        timed_out=last.timed_out,
+        log=str(logs[0]),
+        tail=first.tail if first.code or no_tests else "",
+        # A test that failed in only one of two runs is flaky.
+        failing=[] if last.timed_out else sorted(outputs[0].failing & output.failing),
+        stopped_early=output.stopped_early,
+        no_tests=no_tests,
+        missing_tool=output.missing_tool,
     )
 
 

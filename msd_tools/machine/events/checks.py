@@ -62,6 +62,14 @@ class BaselineTaken(Event, tag="baseline_taken"):
             unfinished = task.step not in (Step.DONE, Step.ASIDE)
             if unfinished and (task.change.files or task.change.spans):
                 return  # The red may be this task's, and must not become its excuse.
+        # Failures that a done task left behind must not come to count as older than the run.
+        done = (task for task in run.planned if task.step is Step.DONE)
+        kept = {
+            result.command for task in done for result in task.checks.red if result.new_failures
+        }
+        for command, result in checks.results.items():
+            if result.green or command not in kept:
+                checks.baseline[command] = result
         checks.baseline_logs = [checks.results[command].log for command in self.red]
         checks.known_red = {each: checks.known_red.get(each, "baseline") for each in self.red}
 

@@ -1,12 +1,16 @@
 # Faults that MSD proves without a model.
 red:
   category: tests
-  problem: "`{command}` exits with {code}. The whole log is {log}; it ends:\n{tail}"
+  problem: "`{command}` exits with {code}. Its log is {log}."
   fix: "Mend the cause in the code, and run the command until it passes."
 timed_out:
   category: tests
-  problem: "`{command}` did not finish in time. The whole log is {log}; it ends:\n{tail}"
+  problem: "`{command}` did not finish in time. Its log is {log}."
   fix: "Find what hangs or waits for input."
+no_tests:
+  category: tests
+  problem: "`{command}` ran no tests. Its log is {log}."
+  fix: "Put back what lets it find the tests, or write those that it looks for."
 gave_up:
   category: logic
   problem: "The last executor could not finish: {summary}"
