@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import os
-from fnmatch import fnmatchcase
-from pathlib import Path
+from functools import partial
 
 from msd_tools.engine import journal
-from msd_tools.errors import Json
-from msd_tools.hooks import shell
+from msd_tools.errors import Json, MsdError
+from msd_tools.hooks import places, shell
 from msd_tools.hooks.event import Event
 from msd_tools.machine.events.build import Wrote
 from msd_tools.machine.events.tickets import AgentIdentified, UsedShell
 from msd_tools.machine.state import Run
 from msd_tools.machine.ticket import Ticket
-from msd_tools.messages import say
+from msd_tools.messages import say, shell_word
 from msd_tools.policy.paths import is_litter
+from msd_tools.store.config import Config
 from msd_tools.store.roles import (
     EXECUTOR,
 )
@@ -25,36 +25,33 @@ _PLAN_WRITING_CALLS = ("state update", "state patch", "state advance-plan", "git
 
 
 def guard(event: Event) -> Json | None:
-    run = event.read_run()
+    command = shell.command_of(event)
+    named = event.input.get("file_path") or event.input.get("notebook_path")
+    try:
+        run = event.read_run()
+    except MsdError as error:
+        # Nobody's role is known now, so everybody is kept from what could not be undone.
+        if loss := _loss(event, Config(), command):
+            return event.deny(f"{loss} {say('guard.damaged', error=error)}")
+        raise
     ticket = event.ticket_in(run)
     in_the_run = event.session == run.session.id and run.running
     if not ticket and not in_the_run:
         return None
-    command = event.input.get("command", "")
-    named = event.input.get("file_path") or event.input.get("notebook_path")
-    targets = [named] if named else shell.written_paths(command)
-    paths = [path for target in targets if (path := _from_top(event, target))]
+    paths = places.from_top(event, [named] if named else shell.written_paths(command))
     paths = [path for path in paths if named or not is_litter(path, run.config)]
     calls = shell.calls_of(command) if "msd-tools" in command else []
     ours = (words for program, *words in calls if os.path.basename(program) == "msd-tools")
     reason = next(filter(None, (_misuse(event, run, ticket, words) for words in ours)), None)
     # While the user directs the session, what it does for them is not the run's.
     if ticket or not run.session.user_has_floor:
-        reason = reason or _damage(event, run, ticket, command, paths)
+        reason = reason or _loss(event, run.config, command)
+        reason = reason or _trespass(event, run, ticket, command, paths)
     if reason:
         return event.deny(reason)
     if ticket and not ticket.outcome:
         _note(event, ticket, run, paths, bool(command))
     return None
-
-
-def _from_top(event: Event, target: str) -> str | None:
-    """None for a place outside the working tree."""
-    path = event.cwd / os.path.expanduser(target)
-    real = Path(os.path.realpath(path.parent), path.name)
-    unknowable = "$" in target and "command" in event.input
-    inside = real.is_relative_to(event.top) and not unknowable
-    return os.path.normpath(real.relative_to(event.top)) if inside else None
 
 
 def _misuse(event: Event, run: Run, ticket: Ticket | None, words: list[str]) -> str | None:
@@ -83,29 +80,44 @@ def _may_commit(run: Run, ticket: Ticket, words: list[str]) -> bool:
     return ticket.role == EXECUTOR and not ticket.outcome and named == ticket.task
 
 
-def _damage(
+def _loss(event: Event, config: Config, command: str) -> str | None:
+    """What nobody may do during a run, since it takes uncommitted work or cannot be undone."""
+    if call := shell.is_harmful_git(command, partial(places.is_scratch, event, command)):
+        return say("guard.git", call=call)
+    removed = shell.removed_paths(command)
+    if any(places.takes(event, pattern, ".git") for pattern in removed):
+        return say("guard.git_folder")
+    is_write = event.get("tool_name") == "Write" and "file_path" in event.input
+    targets = [event.input["file_path"]] if is_write else shell.overwritten_paths(command)
+    overwritten = places.from_top(event, set(targets) - set(removed))
+    shown = shell.shown_paths(command)
+    if restored := set(overwritten) & {*shown, *places.from_top(event, shown)}:
+        return say("guard.git", call=f"git show > {min(restored)}")
+    # A copy into a folder leaves the rest of it be.
+    files = [path for path in overwritten if not os.path.isdir(event.top / path)]
+    if secrets := places.untracked_secrets(event, files + places.from_top(event, removed), config):
+        return say("guard.secret", path=secrets[0])
+    return None
+
+
+def _trespass(
     event: Event, run: Run, ticket: Ticket | None, command: str, paths: list[str]
 ) -> str | None:
-    if call := shell.is_harmful_git(command):
-        return say("guard.git", call=call)
-    if ticket and ticket.outcome:
-        return say("guard.void", ticket=ticket.id) if paths else None
-    if kept := next((path for path in paths if _is_kept_by_msd(run, ticket, path)), None):
-        return say("guard.book", path=kept)
+    """A write that is not this caller's to make."""
+    removed = shell.removed_paths(command)
+    deleted = [path for path in places.from_top(event, removed) if not is_litter(path, run.config)]
+    paths = paths + deleted
     if not paths:
         return None
-    removed = filter(None, (_from_top(event, path) for path in shell.removed_paths(command)))
-    if any(_holds(path, run.plan) for path in removed):
-        return say("guard.book", path=run.plan)
+    if ticket and ticket.outcome:
+        return say("guard.void", ticket=ticket.id)
+    kept = next((path for path in paths if _is_kept_by_msd(run, ticket, path)), None)
+    if kept or any(places.takes(event, pattern, run.plan) for pattern in removed):
+        key = "guard.book" if event.agent else "guard.amend"
+        return say(key, path=kept or run.plan, plan=shell_word(run.plan))
     if not event.agent:
         return say("guard.orchestrator")
     return say("guard.gate") if ticket and ticket.role != EXECUTOR else None
-
-
-def _holds(pattern: str, path: str) -> bool:
-    """Whether a shell's glob names the path, or a folder above it."""
-    globs, names = Path(pattern).parts, Path(path).parts
-    return len(globs) <= len(names) and all(map(fnmatchcase, names, globs))
 
 
 def _is_kept_by_msd(run: Run, ticket: Ticket | None, path: str) -> bool:
@@ -127,13 +139,13 @@ def _is_summary_of(name: str, plan_id: str) -> bool:
 
 
 def _note(event: Event, ticket: Ticket, run: Run, paths: list[str], shell_used: bool) -> None:
-    """Record who wrote which file, and which gate could have, for sorting out the changes later."""
+    """Record who wrote which file, and who could have, for sorting out the changes later."""
     notes: list[Wrote | UsedShell | AgentIdentified] = []
     if ticket.role == EXECUTOR:
         written = run.tasks[ticket.task].change.written
         if new := [path for path in paths if path not in written]:
             notes.append(Wrote(ticket.task, new))
-    elif shell_used and not ticket.used_shell:
+    if shell_used and not ticket.used_shell:
         notes.append(UsedShell(ticket.id))
     if not ticket.agent_id:
         notes.append(AgentIdentified(ticket.id, event.agent))

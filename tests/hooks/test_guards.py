@@ -124,7 +124,86 @@ def test_a_phase_executor_writes_its_own_summary_and_commits_its_own_plan(sessio
 
 def test_a_folder_that_holds_the_books_is_not_removed(session, first):
     agent = session.spawn(first)
-    careless = ("rm -rf .", "rm -rf *", "rm -r docs", "mv docs/specs old", "cd docs && rm -rf ./*")
+    careless = (
+        "find docs -type f -delete",
+        "rm -rf *",
+        "rm -r docs",
+        "mv docs/specs old",
+        "cd docs && rm -rf ./*",
+    )
     assert_refused(session, agent, "MSD keeps it", *careless, "rm -rf .msd")
     honest = ("rm -rf build/* *.md", "mv guide.md docs", "cp a.md docs", "cd dist && rm -rf *")
     assert not refused(session, agent, *honest, 'cd "$(mktemp -d)" && rm -rf *')
+
+
+def test_what_would_take_the_git_folder_is_refused(session, first):
+    agent, name = session.spawn(first), session.project.top.name
+    finds = ("find . -type f -delete", "find . ! -name a -exec rm -rf {} +", "find | xargs rm")
+    assert_refused(session, agent, "history", "rm -rf .", "rm -rf .*", f"rm -r '../{name}'", *finds)
+    assert not refused(session, agent, "find . -name '*.pyc' -delete; find . -empty -delete")
+
+
+def test_the_ways_round_a_checkout_or_clean_are_refused(session, first):
+    agent = session.spawn(first)
+    shows = ("git show HEAD:a > a", "cd src; git show :src/a >/tmp/a; cp /tmp/a a")
+    cleans = ("git ls-files -o | xargs rm -f", "rm $(git status -s | cut -c4-)")
+    assert_refused(session, agent, "edit the file", *shows, *cleans, "git diff | patch -Rp1")
+    assert not refused(session, agent, "git show HEAD:a > /tmp/a; git ls-files; rm a; patch <p")
+
+
+def test_a_secret_file_that_git_cannot_bring_back_is_only_added_to(session, first, project):
+    agent = session.spawn(first)
+    assert not refused(session, agent, "cp .env.example .env")
+    for path in (".env", "config/.env.local", "node_modules/a/.env"):
+        project.write(path, "KEY=1\n")
+    losses = ("cp .env.example .env", "rm .env*", "echo A=1 > .env", "mv .env a", "rm -r config")
+    assert_refused(session, agent, "secrets", *losses)
+    assert "secrets" in advice(session.write(".env", agent))
+    assert not refused(session, agent, "echo A=1 >> .env; cp a config; rm -rf node_modules")
+
+
+def test_git_is_free_in_a_scratch_repository_only(session, first, project, tmp_path):
+    agent, scratch, linked = session.spawn(first), tmp_path / "scratch", tmp_path / "linked"
+    project.git("init", str(scratch))
+    project.git("worktree", "add", "--detach", str(linked))
+    fresh = 'd=$(mktemp -d); cd "$d"; git init; git add .'
+    assert not refused(session, agent, fresh, f"git -C {scratch} checkout v1")
+    assert_refused(
+        session,
+        agent,
+        "is refused",
+        f"(cd {scratch}); git reset --hard",
+        f"cd {scratch} && cd - && git reset --hard",
+        f"cd {scratch} && git --work-tree='{project.top}' clean -f",
+        f"cd {scratch} && git push",
+        f"cd {scratch}-mistyped; git reset --hard",
+        f"git -C {linked} stash drop",
+    )
+
+
+def test_powershell_is_guarded(session, first, plan):
+    agent = session.spawn(first)
+    windows_plan = plan.replace("/", "\\")
+    for command in ("git.exe clean -fd", "Remove-Item -Recurse .git", f"'x' > .\\{windows_plan}"):
+        assert advice(session.call("PowerShell", agent, command=command))
+    assert session.call("PowerShell", agent, command="Set-Content a.py -Value x") == {}
+    assert session.run.tasks["T1"].change.written == {"a.py"}
+    assert session.run.tickets[first["ticket"]].used_shell
+
+
+def test_letter_case_counts_only_where_the_disk_minds_it(session, first, plan, project):
+    agent = session.spawn(first)
+    assert session.write(plan.upper(), agent) == {}
+    (project.top / ".GIT").symlink_to(".git")
+    assert "MSD keeps it" in advice(session.write(plan.upper(), agent))
+
+
+def test_the_orchestrator_is_told_how_to_amend_the_plan(session, first, plan):
+    assert f"run amend {plan}" in advice(session.write(plan))
+
+
+def test_a_damaged_journal_leaves_the_guards_on(session, first, project):
+    agent = session.spawn(first)
+    [journal] = project.top.glob(".git/msd/runs/*/journal.jsonl")
+    journal.write_text("{\n" + journal.read_text())
+    assert_refused(session, agent, "damaged", "git reset --hard", "rm -rf .git")

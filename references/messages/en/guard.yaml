@@ -1,6 +1,10 @@
 # Refusals of the hooks' guards. Each says what to do instead.
-git: "`{call}` is refused during an MSD run: the tree holds the user's work and other tasks', and MSD does the staging and committing. Read-only git is fine. To take back an edit of yours, edit the file."
+git: "`{call}` is refused during an MSD run: the tree holds the user's work and other tasks', and MSD does the staging and committing. Read-only git is fine, and so is a scratch repository in the system's temporary folder. To take back an edit of yours, edit the file."
 book: "{path} records the run, and MSD keeps it. Leave it, and put what you wanted to say in your report."
+amend: "{path} records the run, and MSD keeps it. To add what the user has asked for to a task, run `msd-tools run amend {plan} TASK --text TEXT`. For any other change, pause the run first."
+git_folder: "That would delete .git, with the project's history and every snapshot. Name the files that you mean."
+secret: "{path} is not in git and may hold the user's secrets, so it must not be removed or overwritten. Add to it or edit it in place, or leave that to the user."
+damaged: "MSD cannot tell whose call this is: {error}"
 gate: "A gate only judges. Put the change that you wanted to make in a finding's `fix`, and scratch files in the system's temporary folder."
 orchestrator: "During an MSD run only executors edit the project, so that every change passes the gates. Do what `msd-tools run next` says."
 void: "Your ticket {ticket} has been withdrawn. Change nothing more, and end now."
