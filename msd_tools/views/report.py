@@ -22,7 +22,7 @@ from msd_tools.views.run_view import RunView
 from msd_tools.views.status import cost_of, open_findings, standing, step_of
 from msd_tools.views.text import amount, count, duration
 
-_RED_CHECK = re.compile(r"`(.+?)` ([^`]+?) The whole log is ", re.S)
+_RED_CHECK = re.compile(r"`(.+?)` ([^`]+?) Its log is ", re.S)
 
 
 def report(view: RunView) -> str:

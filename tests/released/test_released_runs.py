@@ -1,6 +1,7 @@
 """Runs that a released MSD stored still open, go on, and can be undone."""
 
 import json
+import re
 import time
 
 import pytest
@@ -64,7 +65,9 @@ def test_status_is_what_the_release_printed(released, monkeypatch, name):
     run = released(name)
     monkeypatch.setattr(time, "time", lambda: run.expected["time"])
     today = json.dumps(run.status()).replace(json.dumps(str(run.project.top))[1:-1], "@TOP@")
-    printed = run.expected["status"]
+    # The release quoted a red check's output, and its log by an absolute path.
+    quoted = r'The whole log is @TOP@/(\S+); it ends:[^"]*'
+    printed = json.loads(re.sub(quoted, r"Its log is \1.", json.dumps(run.expected["status"])))
     assert limited_to(printed, json.loads(today)) == printed
 
 
