@@ -10,7 +10,10 @@ from msd_tools.engine.context import RunContext, namespace
 from msd_tools.errors import Json
 from msd_tools.machine.enums import RunState
 from msd_tools.machine.events.run import Cleaned
-from msd_tools.repo import snapshots
+from msd_tools.repo import gate_copies, snapshots
+from msd_tools.repo.apply import own_commits_file
+from msd_tools.repo.filtered import whole_files_folder
+from msd_tools.repo.secret_files import copies_folder
 from msd_tools.store.paths import msd_dir
 
 
@@ -33,6 +36,12 @@ def clean_runs(top: Path) -> Json:
         if not any(run.running for run in runs):
             shutil.rmtree(msd_dir(top) / "merged", ignore_errors=True)
             (msd_dir(top) / "untracked-index").unlink(missing_ok=True)
+        if not any(run.running or run.open for run in runs):
+            gate_copies.remove(top)
+        if all(run.state is RunState.COMPLETED for run in runs):
+            shutil.rmtree(copies_folder(top), ignore_errors=True)
+            shutil.rmtree(whole_files_folder(top), ignore_errors=True)
+            own_commits_file(top).unlink(missing_ok=True)
     return {"cleaned": cleaned, "snapshots_dropped": dropped}
 
 

@@ -45,7 +45,9 @@ def withdraw(repo: Repo, base: str, record: Path) -> bool:
     `record` is written for `reinstate`. False if the commits may not be taken off.
     """
     with repo.sole_writer():
-        if not (commits := _commits_since(repo, base)):
+        commits = _commits_since(repo, base)
+        is_done = record.exists() and record.read_text().split()[1] not in commits
+        if is_done or not commits:
             return True
         if not _may_replace(repo, base, commits):
             return False

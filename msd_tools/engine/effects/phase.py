@@ -7,7 +7,9 @@ import re
 from typing import TYPE_CHECKING, cast
 
 from msd_tools.engine.context import RunContext
+from msd_tools.engine.effects import refused_commits
 from msd_tools.engine.effects.ownership import claims
+from msd_tools.engine.journal import Journal
 from msd_tools.errors import Json, MsdError
 from msd_tools.machine.check_state import PRE_COMMIT
 from msd_tools.machine.enums import RevertKind, Step, Verification
@@ -74,6 +76,7 @@ def commit_for(context: RunContext, task: TaskRun, names: list[str], message: st
     ticket = next((each for each in run.open_of(task.id) if each.role == EXECUTOR), None)
     if not run.mode.commits or ticket is None or context.off_branch:
         raise MsdError("not_committing", f"{task.id} has no executor at work", say("hint.commit"))
+    refused_commits.reinstate(context, task)
     start = change.committed or change.base
     # Others' edits since the plan's last recorded state count as already there.
     last = change.spans[-1].after if change.spans else change.head
@@ -98,11 +101,21 @@ def commit_for(context: RunContext, task: TaskRun, names: list[str], message: st
 def commit_rest(context: RunContext, task: TaskRun) -> list[str]:
     """Commit what the executor left uncommitted, or return the paths that conflict."""
     change = task.change
-    if not change.files:
-        return []
-    message = say("commit.rest", task=task.id, title=one_line(task.spec.title, 60))
+    refused_commits.reinstate(context, task)
     start = change.committed or change.base
-    return commit(context.repo, start, change.head, message, change.files).conflicts
+    if change.files or (task.internal and change.committed):
+        message = say("commit.rest", task=task.id, title=one_line(task.spec.title, 60))
+        paths = None if task.internal else change.files  # A fix may take back an earlier one.
+        if conflicts := commit(context.repo, start, change.head, message, paths).conflicts:
+            return conflicts
+    if task.internal and task.step is Step.CHECK and start != change.head:
+        # The hook may refuse, and the next fix then starts here. A check lets go of the run's lock
+        # before it comes here, so the journal may have grown.
+        context.journal = Journal(context.folder)
+        context.record(Committed(task.id, [], change.head))
+    if task.step is Step.PASSED:
+        refused_commits.drop_refused_versions(context, task)
+    return []
 
 
 def has_commits(context: RunContext, task: TaskRun) -> bool:
@@ -177,6 +190,7 @@ def commit_plan_files(context: RunContext) -> None:
             _commit_docs(context, paths, message)
         elif isinstance(event, TaskEvent) and (task := run.tasks.get(event.task)):
             _commit_plans_docs(context, task, event)
+    refused_commits.follow_run_state(context)
 
 
 def _commit_plans_docs(context: RunContext, task: TaskRun, event: TaskEvent) -> None:
