@@ -9,7 +9,8 @@ import click
 
 from msd_tools.cli import emit
 from msd_tools.errors import Json, MsdError
-from msd_tools.plans.planning.phases import PLANNING, planning_of
+from msd_tools.plans.planning.names import phase_name
+from msd_tools.plans.planning.phases import PLANNING, phase_folders, planning_of
 from msd_tools.plans.planning.settings import load_settings
 from msd_tools.repo.apply import commit_files
 from msd_tools.repo.git import Repo
@@ -31,12 +32,25 @@ def commit_docs(message: str, files: tuple[str, ...]) -> None:
     """
     paths = [_planning_path(name) for name in files]
     top = find_top(planning_of(paths[0]).parent)
+    allowed = [each for path in paths for each in _committable(path)]
     if top is None:
         emit(_skipped("no_git", "this folder is not a git repository"))
-    elif not all(load_settings(planning_of(path)).commit_docs for path in paths):
+    elif not allowed:
         emit(_skipped("commit_docs_off", "commit_docs is false in .planning/config.json"))
     else:
-        emit(_commit(top, paths, message))
+        emit(_commit(top, allowed, message))
+
+
+def _committable(path: Path) -> list[Path]:
+    """`path`, or the parts of it that `commit_docs` and `phase_commit_docs` let into git."""
+    planning = planning_of(path)
+    settings = load_settings(planning)
+    for folder in phase_folders(planning) if settings.section("phase_commit_docs").raw else []:
+        if path.is_relative_to(folder):
+            return [path] if settings.for_phase(phase_name(folder.name)[0]).commit_docs else []
+        if folder.is_relative_to(path):
+            return [each for child in sorted(path.iterdir()) for each in _committable(child)]
+    return [path] if settings.commit_docs else []
 
 
 def _planning_path(name: str) -> Path:

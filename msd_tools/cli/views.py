@@ -27,28 +27,30 @@ def _show(text: str) -> None:
 @_json_option
 @paged
 def status(plan: str | None, watch: bool, as_json: bool, offset: int, whole: bool) -> None:
-    """Show where a plan stands, or with no PLAN list the repository's plans.
+    """Show where a plan stands, or with no PLAN the project and the repository's plans.
 
     \b
     Example:
       msd-tools status docs/specs/features/loans/v1 --watch
     """
-    from msd_tools.views import overview, status, status_text
+    from msd_tools.views import overview, project_status, status, status_text
 
     cwd = Path.cwd()
     if watch and not plan:
         plan, cwd = _running_plan(cwd)
     if not plan:
-        plans = overview.plans(top_or_here(cwd))
+        top = top_or_here(cwd)
+        plans = overview.plans(top)
+        project = overview.project(cwd, top, plans)
         if as_json:
-            return emit(page({}, "plans", plans, offset, whole))
-        return _show(overview.plans_text(plans, whole))
+            return emit(page({"project": project}, "plans", plans, offset, whole))
+        return _show(overview.overview_text(project, plans, whole))
     seen = look(plan, cwd)
     if watch:
         from msd_tools.views.watch import watch as follow
 
         seen = follow(seen, quiet=as_json)
-    answer = status.status(seen)
+    answer = project_status.with_phase_facts(status.status(seen), seen.top)
     if as_json:
         return emit(page(answer | {"tasks": []}, "tasks", answer["tasks"], offset, whole))
     return _show(status_text.status_text(answer, whole))

@@ -7,7 +7,7 @@ import re
 
 from msd_tools.errors import Json
 from msd_tools.plans.planning.settings import Settings
-from msd_tools.policy.models import Choice, within_bounds
+from msd_tools.policy.models import WEAKEST_FIRST, Choice, within_bounds
 from msd_tools.store.config import RULES, Config
 
 _TIERS = ("light", "standard", "heavy")
@@ -21,7 +21,11 @@ def is_known_agent(agent: str) -> bool:
 def phase_model(agent: str, raw: Json, config: Config, attempt: int = 1) -> Choice:
     """An agent's model under `raw`, the parsed config.json. The first attempt is 1."""
     model, reason = _choose(_bare(agent), Settings(raw), attempt)
-    return within_bounds(Choice(None if model == "inherit" else model, None, reason), config)
+    # The Agent tool takes only aliases, so a full model id stands for its family.
+    alias = next((each for each in WEAKEST_FIRST if each in model.lower()), None)
+    if model not in (alias, "inherit"):
+        reason += f", {alias or 'inherit'} in place of {model}"
+    return within_bounds(Choice(alias, None, reason), config)
 
 
 def _bare(agent: str) -> str:

@@ -126,7 +126,7 @@ def _gap_files(phase: Phase) -> list[str]:
     for name, report in reports.items():
         if report["status"] == "gaps_found" or (name, report["status"]) == ("security", "draft"):
             paths.append(report["path"])
-    return paths
+    return paths + facts.existing(phase.folder.failed_acceptance())
 
 
 def ui_phase(cwd: Path, argument: str | None) -> Json:

@@ -84,6 +84,7 @@ def project_facts(workflow: str, project: Project, *agents: str) -> Json:
         "planning_dir": project.planning.as_posix(),
         "has_git": top is not None,
         "mode": "yolo" if settings.yolo else "interactive",
+        "response_language": settings.response_language,
         "models": {
             f"msd-{agent}": phase_model(agent, settings.raw, config).model for agent in agents
         },
@@ -103,7 +104,7 @@ def phase_facts(phase: Phase) -> Json:
         "phase_dir_exists": folder.path.is_dir(),
         "goal": phase.entry.goal[:_TEXT_CHARACTERS],
         "requirements": capped(phase.requirement_ids),
-        "phase_status": phase.status,
+        "phase_status": "complete" if phase.is_closed else phase.status,
         "plan_count": len(folder.progress),
         "incomplete_count": len(folder.left),
         "next_phase": following.number if following else None,

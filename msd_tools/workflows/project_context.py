@@ -7,7 +7,7 @@ from datetime import date
 from pathlib import Path
 
 from msd_tools.errors import Json
-from msd_tools.plans.planning.phases import PLANNING, planning_above
+from msd_tools.plans.planning.phases import PLANNING, planning_above, refuse_workstreams
 from msd_tools.plans.planning.project import Project
 from msd_tools.store.files import is_written
 from msd_tools.store.paths import top_or_here
@@ -18,7 +18,9 @@ _NOT_CODE = (".md", ".txt", ".rst", ".pdf", ".png", ".jpg", ".svg")
 
 def _project_at(cwd: Path) -> Project:
     """The project that `cwd` is in, or else a new one at the repository's top."""
-    return Project(planning_above(cwd) or top_or_here(cwd) / PLANNING)
+    planning = planning_above(cwd) or top_or_here(cwd) / PLANNING
+    refuse_workstreams(planning)
+    return Project(planning)
 
 
 def _has_code(root: Path) -> bool:

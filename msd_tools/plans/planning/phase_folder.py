@@ -5,13 +5,14 @@ from __future__ import annotations
 import os
 import re
 from collections import Counter
+from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
 
 from msd_tools.plans.planning.names import PlanName, order, padded, phase_name, plan_name
 from msd_tools.plans.planning.summaries import own_status, status_of
 from msd_tools.store import frontmatter
-from msd_tools.store.files import read_text
+from msd_tools.store.files import optional_text, read_text
 
 # The frontmatter key in which a verification or an audit lists the plans that it judged.
 SEEN_PLANS = "plans"
@@ -82,7 +83,31 @@ class PhaseFolder:
                 continue
             if not re.match(_SIDE_WORK, name.slug or own.slug):
                 paired.setdefault(plan_id, path)
+        if len(paired) < len(self.names) and loose:
+            paired |= self._paired_by_frontmatter(paired)
         return paired
+
+    def _paired_by_frontmatter(self, paired: Collection[str]) -> dict[str, Path]:
+        """The summaries of plans such as `03-GAP-PLAN.md`, whose number is only in `plan:`."""
+        found, spare = {}, dict(self.summaries_without_plan)
+        for plan_id, path in self.plan_files.items():
+            if spare and plan_id not in paired:
+                written = frontmatter.value_of(read_text(path), "plan")
+                if summary := spare.pop(plan_name(written, self.path.name).number, None):
+                    found[plan_id] = summary
+        return found
+
+    @cached_property
+    def summaries_without_plan(self) -> dict[str, Path]:
+        """By plan number, the summaries such as `03-02-SUMMARY.md` that no plan is named for."""
+        numbers = {name.number for name in self.names.values() if name.phase or not name.slug}
+        found = {}
+        for stem, path in self._by_id("SUMMARY").items():
+            name = plan_name(stem, self.path.name)
+            is_side_work = name.slug and re.match(_SIDE_WORK, name.slug)
+            if name.phase == self.number != "" and name.number not in numbers and not is_side_work:
+                found[name.number] = path
+        return found
 
     def summary_path(self, plan_id: str) -> Path:
         """Where its summary is, or would go."""
@@ -162,4 +187,55 @@ class PhaseFolder:
         in_body = re.search(r"(?im)^\**status\W{1,8}(\w[\w -]*)", text)
         status = frontmatter.value_of(text, "status") or (in_body[1] if in_body else "unknown")
         status = re.sub(r"[ -]+", "_", status.strip().lower())[:40]
-        return "stale" if status == "passed" and self.left else status
+        return "stale" if status == "passed" and (self.left or self._has_changed(text)) else status
+
+    def _has_changed(self, verification: str) -> bool:
+        """Whether the files that GSD's verifier fingerprinted differ from what it saw."""
+        keys = frontmatter.split(verification)[0]
+        if "covered_digest" not in keys:
+            return False
+        from msd_tools.plans.planning.fingerprint import digest
+
+        root = next(each.parent for each in self.path.parents if each.name == ".planning")
+        files = keys.get("covered_files", frontmatter.Entry()).items
+        if not {self.plan_files[each].name for each in self.done} <= {Path(f).name for f in files}:
+            return True
+        return digest(root, files) != keys["covered_digest"].text
+
+    def has_new_work(self) -> bool:
+        """Whether it has an unbuilt gap plan, or a plan that its verification does not list."""
+        text = optional_text(self.document_path("VERIFICATION"))
+        seen = frontmatter.split(text)[0].get(SEEN_PLANS)
+        if seen and not set(self.progress) <= set(seen.items):
+            return True
+        return any(map(self._closes_gaps, self.left))
+
+    def _closes_gaps(self, plan_id: str) -> bool:
+        text = read_text(self.plan_files[plan_id])
+        return frontmatter.value_of(text, "gap_closure").lower() == "true"
+
+    def failed_acceptance(self) -> list[Path]:
+        """Its UAT files that have a failed gap, or a failed check and no list of gaps."""
+        failed = []
+        for path in self.documents("UAT"):
+            text = read_text(path)
+            gaps = re.findall(r"(?im)^[ \t]+status:\W*(\w+)", text)
+            has_issue = re.search(r"(?im)^\W*result\W+(issue|fail)", text)
+            if "failed" in map(str.lower, gaps) or (has_issue and not gaps):
+                failed.append(path)
+        return failed
+
+    def unplanned_failures(self) -> list[Path]:
+        """The failed UAT files that no plan answers yet. Fixing a gap leaves its line as it is."""
+        found = []
+        for path in [] if self.left else self.failed_acceptance():
+            seen = frontmatter.split(read_text(path))[0].get(SEEN_PLANS)
+            later = [each for each in self.done if not seen or each not in seen.items]
+            if not any(map(self._closes_gaps, later)):
+                found.append(path)
+        return found
+
+    def is_accepted(self) -> bool:
+        """Whether a person has been through its checks, and none failed."""
+        statuses = [status_of(read_text(path)) for path in self.documents("UAT")]
+        return bool({"complete", "passed"} & set(statuses)) and not self.failed_acceptance()

@@ -24,6 +24,7 @@ _INSTALLS = (
     "HOME}/.claude/",
 )
 _SUCCESS_SECTION = r"(?i)\n#+ Success Criteria.*((?:\n(?!#).*)*)"
+_RED = r"\bRED\b|(?i:failing\W+(\w+\W+){0,2}(test|spec)|(must|should|expected to) fail)"
 _CHECKPOINTS = ("human-verify", "decision", "human-action")
 _NOTHING = {"", "none", "null", "n/a", "~", "false"}
 _FILE_KEYS = ("files_modified", "files_created", "files_deleted")
@@ -32,6 +33,10 @@ _FILE_KEYS = ("files_modified", "files_created", "files_deleted")
 def _points_into_install(line: str) -> bool:
     pointer = line.lstrip(" \t-").replace("\\", "/")
     return pointer.startswith("@") and any(folder in pointer for folder in _INSTALLS)
+
+
+def _is_test(path: str) -> bool:
+    return any(word in path.lower() for word in ("test", "spec", "fixture"))
 
 
 class PlanFile:
@@ -128,6 +133,17 @@ class PlanFile:
                 gate = task.attribute("gate") or "blocking"
                 found.append({"type": kind, "gate": gate, "text": self.inside(task).strip()})
         return found
+
+    @property
+    def only_adds_failing_tests(self) -> bool:
+        if not self.paths or not all(map(_is_test, self.paths)):
+            return False
+        said = [
+            self.inside(each)
+            for tag in ("objective", "action", "done")
+            for each in self.elements[tag]
+        ]
+        return self.entry("type").text.lower() == "tdd" or bool(re.search(_RED, "\n".join(said)))
 
     @property
     def user_setup(self) -> list[str]:

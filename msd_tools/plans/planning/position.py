@@ -10,7 +10,7 @@ from pathlib import Path
 from msd_tools.errors import Json, MsdError
 from msd_tools.plans.clock import timestamp
 from msd_tools.plans.planning.names import NUMBER, canonical, order
-from msd_tools.plans.planning.phases import folder_of
+from msd_tools.plans.planning.phases import folder_of, phase_folders
 from msd_tools.plans.planning.project import Phase, Project
 from msd_tools.store import frontmatter, state_file
 
@@ -29,6 +29,9 @@ _STANDARD_STATUS = re.compile(
 )
 # For each state: the body's Status, and the frontmatter's.
 _STATUSES = {
+    "unplanned": ("Ready to plan", "planning"),
+    "planned": ("Ready to execute", "executing"),
+    "executing": ("In progress", "executing"),
     "running": ("In progress", "executing"),
     "blocked": ("Blocked", "paused"),
     "paused": ("Paused", "paused"),
@@ -141,10 +144,18 @@ def _set_phase(text: str, phase: Phase) -> str:
 def follow_run(text: str, phase: Phase, run_state: str) -> str:
     """STATE.md as it should read while a run of `phase` is running, blocked, paused or over."""
     state = phase.status
-    if state not in _STATUSES or (state == "unverified" and run_state == "blocked"):
+    if state in ("unplanned", "planned", "executing") or (
+        state == "unverified" and run_state == "blocked"
+    ):
         state = run_state if run_state in _STATUSES else "running"
+    shown = phase
+    if state == "complete" and (following := phase.project.next_phase(phase.number)):
+        # GSD takes `completed` to be said of the milestone, and looks here for the next step.
+        shown, state = following, following.status
     status, key = _STATUSES[state]
-    new = _set_plan(_set_phase(text, phase), *_plan_position(phase)) if phase.number else text
+    new = _set_plan(_set_phase(text, shown), *_plan_position(shown)) if shown.number else text
+    for name in _PLAN_FIELDS if state == "unplanned" else ():
+        new = _change(new, name, lambda _: "Not started")
     new = _set_keys(_change(new, "Status", lambda _: status), {"status": key})
     new = _set_progress(new, phase.project)
     if new == text:
@@ -179,8 +190,10 @@ def _phase_of(text: str, planning: Path) -> Phase | None:
     if len(numbers) > 1:
         message = f"STATE.md is at more than one phase: {' and '.join(numbers)}"
         raise MsdError("ambiguous_position", message, "Keep one Phase line in Current Position.")
-    path = folder_of(planning, number) if (number := current_phase(text)) else None
-    phase = Phase(Project(planning), path) if path else None
+    project, number = Project(planning), current_phase(text)
+    folders = [path for path in phase_folders(planning) if not project.is_old_folder(path)]
+    path = folder_of(folders, number) if number else None
+    phase = Phase(project, path) if path else None
     return phase if phase and phase.folder.progress else None
 
 
@@ -206,7 +219,7 @@ def advance(text: str, planning: Path) -> tuple[str, Json]:
     status = "Ready to execute"
     if phase:
         new = _set_progress(new, phase.project)
-        status = _STATUSES.get(phase.status, (status,))[0]
+        status = status if phase.status == "executing" else _STATUSES[phase.status][0]
     new = _change(new, "Status", lambda old: status if _STANDARD_STATUS.fullmatch(old) else old)
     if new != text:
         today = date.today().isoformat()

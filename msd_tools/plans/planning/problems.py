@@ -12,7 +12,7 @@ from msd_tools.plans.planning.automated import discards_work
 from msd_tools.plans.planning.plan_file import PlanFile
 from msd_tools.plans.planning.roadmap import requirement_ids
 
-_ERRORS = {"unknown_dependency", "self_dependency", "open_frontmatter", "empty_plan"}
+_ERRORS = {"sub_repo", "unknown_dependency", "self_dependency", "open_frontmatter", "empty_plan"}
 _WORDING = {
     "unknown_dependency": ("depends on {!r}, which matches no plan", "Correct the id or drop it."),
     "self_dependency": ("depends on {!r}, which is itself", "Correct the id or drop it."),
@@ -51,6 +51,10 @@ _WORDING = {
     "wave_mismatch": (
         "declares wave {}, but its dependencies put it in wave {}",
         "Dependencies decide. Add the missing one to depends_on, or correct the wave.",
+    ),
+    "sub_repo": (
+        "{} {}, which sub_repos lists as a repository of its own, where MSD cannot commit",
+        "Declare only this repository's files, or execute the phase with GSD.",
     ),
     "shared_file": (
         "shares {} with {} in the same wave, so they will run one after the other",
@@ -120,6 +124,24 @@ def in_waves(
             if other != plan.id:
                 at = plan.entry("files_modified").start
                 yield problem("shared_file", plan, at, ", ".join(paths[:5]), other)
+
+
+def in_sub_repos(
+    plans: Iterable[PlanFile], root: Path, folders: Sequence[str]
+) -> Iterator[Problem]:
+    """Plans whose work could end up in a child repository, and so in no commit."""
+    for plan in plans:
+        for folder in (root / each for each in folders if (root / each / ".git").exists()):
+            if not plan.paths:
+                yield problem("sub_repo", plan, 0, "names no files and so may change", folder.name)
+            elif any((root / path).is_relative_to(folder) for path in plan.paths):
+                yield problem("sub_repo", plan, 0, "changes", folder.name)
+
+
+def in_roadmap(unbuilt: Iterable[str], file: str) -> Iterator[Problem]:
+    for number in unbuilt:
+        message = f"this phase depends on phase {number}, which is not built"
+        yield Problem("warning", "unbuilt_phase", message, "Execute that phase first.", file)
 
 
 def in_coverage(plans: Sequence[PlanFile], required: Iterable[str], file: str) -> Iterator[Problem]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from msd_tools.errors import MsdError
@@ -12,7 +12,7 @@ from msd_tools.plans.model import Plan, Problem, Task, limit_tasks
 from msd_tools.plans.planning import problems
 from msd_tools.plans.planning.dependencies import Resolver
 from msd_tools.plans.planning.phase_folder import PhaseFolder
-from msd_tools.plans.planning.phases import planning_of
+from msd_tools.plans.planning.phases import planning_of, refuse_links, refuse_workstreams
 from msd_tools.plans.planning.plan_file import PlanFile
 from msd_tools.plans.planning.project import Phase, Project
 
@@ -22,6 +22,8 @@ _PHASE_DOCUMENTS = ("CONTEXT", "RESEARCH", "UI-SPEC", "VALIDATION")
 
 def read_phase(path: Path, top: Path) -> Plan:
     """The phase whose folder is `path`, or holds it. Superseded plans are left out."""
+    refuse_workstreams(path)
+    refuse_links(path)
     planning = planning_of(path)
     phase = Phase(Project(planning), path if path.is_dir() else path.parent)
     folder, where = phase.folder, phase.folder.path.relative_to(top).as_posix()
@@ -36,10 +38,7 @@ def read_phase(path: Path, top: Path) -> Plan:
     level_of = _levels(deps)
     tasks = _tasks(phase, files, deps, level_of)
     planning_dir = planning.relative_to(top).as_posix()
-    for file in files:
-        found += problems.in_plan(file)
-    found += problems.in_waves(files, level_of, {t.id for t in tasks if t.status == "done"})
-    found += problems.in_coverage(files, phase.requirement_ids, f"{planning_dir}/ROADMAP.md")
+    found += _problems(phase, files, level_of, f"{planning_dir}/ROADMAP.md")
     return Plan(
         format="planning",
         top=top,
@@ -49,8 +48,23 @@ def read_phase(path: Path, top: Path) -> Plan:
         project=planning_dir.rpartition("/")[0],
         references=_references(folder, planning, top),
         books=[f"{planning_dir}/"],
+        commands=phase.project.settings.commands,
         problems=found,
     )
+
+
+def _problems(
+    phase: Phase, files: Sequence[PlanFile], level_of: dict[str, int], roadmap: str
+) -> Iterator[Problem]:
+    project = phase.project
+    for file in files:
+        yield from problems.in_plan(file)
+    done = {file.id for file in files if phase.folder.is_done(file.id)}
+    yield from problems.in_waves(files, level_of, done)
+    yield from problems.in_coverage(files, phase.requirement_ids, roadmap)
+    if left := [file for file in files if file.id not in done]:
+        yield from problems.in_sub_repos(left, project.planning.parent, project.settings.sub_repos)
+        yield from problems.in_roadmap(phase.unbuilt_dependencies(), roadmap)
 
 
 def _tasks(
@@ -60,6 +74,7 @@ def _tasks(
     unbuilt = {file.id for file in files if file.id not in folder.summaries}
     ticked = phase.ticked_plans if unbuilt else set()
     project_prefix = f"{phase.project.planning.parent.as_posix()}/"
+    awaited = {each for needs in (*deps.values(), *after.values()) for each in needs}
     tasks = []
     for file in files:
         task = Task(
@@ -74,6 +89,7 @@ def _tasks(
             paths_modify=[each.removeprefix(project_prefix) for each in file.paths],
             criteria=file.criteria,
             commands=file.commands,
+            test_first=file.id in awaited and file.only_adds_failing_tests,
             halted=folder.has_halted(file.id),
             ticked_elsewhere=file.id in ticked & unbuilt,
             user_setup=file.user_setup,

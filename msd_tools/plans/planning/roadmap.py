@@ -70,6 +70,23 @@ class RoadmapPhase:
             return True
         return "status" in self.row and says_complete(self.row["status"].text)
 
+    @property
+    def milestone(self) -> str:
+        """The version in its row of the progress table."""
+        cell = self.row["milestone"].text if "milestone" in self.row else ""
+        return cell.strip(" *").partition(" ")[0]
+
+    @property
+    def is_deferred(self) -> bool:
+        status = self.row["status"].text if "status" in self.row else ""
+        return bool(re.match(r"(?i)\W*(deferred|cancel|skipped|dropped|superseded)", status))
+
+    @property
+    def depends_on(self) -> list[str]:
+        """The numbers of the phases that it names under `Depends on`."""
+        words = re.sub(r"\([^()]*\)", " ", self.label("depends on", "depende de")).split()
+        return [canonical(word.strip(",.;")) for word in words if word[0].isdecimal()]
+
     def boxes_of(self, folder: PhaseFolder) -> dict[str, Span]:
         """Each plan's checkbox; the roadmap may leave out a plan's slug."""
         boxes, by_number = {}, {}
@@ -133,7 +150,7 @@ def table_rows(text: str) -> Iterator[dict[str, Span]]:
 
 
 def _name(rest: str) -> str:
-    name = re.split(r"\*\*|\]\(", rest.lstrip("*:.—–- \xa0"), maxsplit=1)[0]
+    name = re.split(r"\*\*|\]\(| \(\d+/\d+ plans?\)", rest.lstrip("*:.—–- \xa0"), maxsplit=1)[0]
     return name.replace("(INSERTED)", "").strip()
 
 
@@ -190,6 +207,7 @@ class _Parser:
         return phase
 
 
+@lru_cache(maxsize=32)
 def parse_roadmap(text: str) -> dict[str, RoadmapPhase]:
     """The phases of ROADMAP.md, by number."""
     parser = _Parser(text)
@@ -199,7 +217,7 @@ def parse_roadmap(text: str) -> dict[str, RoadmapPhase]:
     return parser.phases
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=32)
 def _progress_rows(text: str) -> dict[str, dict[str, Span]]:
     rows = {}
     for row in table_rows(text):

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from msd_tools.errors import Json, MsdError
+from msd_tools.plans.planning.names import phase_name
 from msd_tools.store.config import Config
 from msd_tools.store.files import read_text
 
@@ -69,6 +70,34 @@ class Settings:
     @property
     def commit_docs(self) -> bool:
         return self.get("planning.commit_docs", True)
+
+    def for_phase(self, number: str) -> Settings:
+        """These settings, with what `phase_commit_docs` says of that phase as `commit_docs`."""
+        for key, value in self.section("phase_commit_docs").raw.items():
+            if phase_name(key)[0] == number != "" and value is not None:
+                return Settings(self.raw | {"commit_docs": value})
+        return self
+
+    @property
+    def commands(self) -> list[str]:
+        """The project's own build and test commands."""
+        written = (self.get(f"workflow.{kind}_command", "").strip() for kind in ("build", "test"))
+        return [command for command in written if command]
+
+    @property
+    def code_review(self) -> bool:
+        return self.get("workflow.code_review", False)
+
+    @property
+    def sub_repos(self) -> list[str]:
+        """The project's folders that are repositories of their own."""
+        folders = self._find("planning.sub_repos")
+        return [str(each) for each in folders] if isinstance(folders, list) else []
+
+    @property
+    def response_language(self) -> str | None:
+        """The language in which to address the user, if the project names one."""
+        return self.get("response_language", "").strip() or None
 
     @property
     def verifier(self) -> bool:

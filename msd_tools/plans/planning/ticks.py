@@ -60,7 +60,7 @@ def in_roadmap(text: str, phase: Phase, unticked: Collection[str] = ()) -> str:
     entry, folder = parse_roadmap(text).get(phase.number), phase.folder
     if entry is None:
         return text
-    complete = phase.counts_as_complete
+    complete = phase.earns_tick
     edits = []
     for plan_id, box in entry.boxes_of(folder).items():
         if plan_id in folder.progress and (plan_id in folder.summaries or plan_id in unticked):
@@ -74,7 +74,7 @@ def in_requirements(text: str, phase: Phase) -> str:
     """REQUIREMENTS.md updated for `phase`: a requirement is complete when all its phases are."""
     complete = phase.status == "complete"
     doubted = phase.folder.verification() in ("gaps_found", "human_needed", "stale")
-    reopened = phase.entry.is_complete and not phase.counts_as_complete
+    reopened = phase.entry.is_complete and not phase.earns_tick
     if not (complete or doubted or reopened):
         return text
     traced = list(traced_phases(text))

@@ -1,8 +1,10 @@
-"""NN-VERIFICATION.md from the verifier's report. Gap planning reads `gaps` in its frontmatter."""
+"""A phase's verdict and debt as Markdown. Gap planning reads `gaps` in NN-VERIFICATION.md."""
 
 from __future__ import annotations
 
+import json
 import re
+import textwrap
 from collections.abc import Mapping, Sequence
 
 import yaml
@@ -12,6 +14,7 @@ from msd_tools.plans.clock import timestamp
 from msd_tools.plans.findings import Criterion, Finding
 from msd_tools.plans.planning.phase_folder import SEEN_PLANS
 from msd_tools.plans.planning.project import Phase
+from msd_tools.store import frontmatter
 from msd_tools.store.config import SERIOUS
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&#~]")
@@ -99,3 +102,34 @@ def render(
         *_bullets("Gaps Summary", [gap["reason"] or gap["truth"] for gap in gaps]),
     ]
     return "\n\n".join(blocks) + "\n"
+
+
+def with_failed_check(text: str, words: str, plans: Sequence[str]) -> str:
+    """A verification with the user's words as one more gap. `plans` are those built so far."""
+    said = _line(words)
+    gap = _gap(f"This is mended: {said}", f"User reported: {said}", [], [])
+    item = yaml.safe_dump([gap], sort_keys=False, allow_unicode=True, width=10**9).rstrip()
+    # The earlier gaps stay as written, since they may not be valid YAML.
+    earlier = frontmatter.split(text)[0].get("gaps", frontmatter.Entry())
+    if block := re.search(r"\n( *)- ", earlier.raw):
+        gaps, item = earlier.raw.lstrip(" "), textwrap.indent(item, block[1])
+    else:
+        gaps = "".join(f"\n- {json.dumps(each, ensure_ascii=False)}" for each in earlier.items)
+    if item not in gaps:
+        text = frontmatter.put(text, "gaps", f"{gaps}\n{item}")
+        text = f"{text.rstrip()}\n\n## Failed Human Check\n\n{_inert(words)}\n"
+    text = frontmatter.put(text, SEEN_PLANS, json.dumps(list(plans), ensure_ascii=False))
+    text = re.sub(r"(?m)^\*\*Status:\*\* .*", "**Status:** gaps_found", text, count=1)
+    return frontmatter.put(text, "status", "gaps_found")
+
+
+def with_debt(text: str, debt: Sequence[tuple[str, Finding]]) -> str:
+    """deferred-items.md with a box for each plan's finding that it does not have yet."""
+    for plan_id, finding in debt:
+        place = f", {finding.place}" if finding.file else ""
+        fix = f" Fix: {finding.fix}" if finding.fix else ""
+        line = _inert(f"{plan_id} ({finding.severity}{place}): {finding.problem}{fix}")
+        if line not in text:
+            before = text.rstrip("\n") or "# Deferred items\n"
+            text = f"{before}\n- [ ] {line}\n"
+    return text

@@ -13,19 +13,20 @@ from msd_tools.plans.findings import Criterion, Finding
 from msd_tools.plans.mode import PHASE_MODE, RunMode
 from msd_tools.plans.planning import position, summaries, ticks
 from msd_tools.plans.planning.documents import documents
+from msd_tools.plans.planning.lock import planning_locked
 from msd_tools.plans.planning.phase_folder import SEEN_PLANS, PhaseFolder
 from msd_tools.plans.planning.phases import planning_of
 from msd_tools.plans.planning.project import Phase, Project
 from msd_tools.plans.planning.settings import Settings, load_settings
-from msd_tools.plans.planning.verification import render
+from msd_tools.plans.planning.verification import render, with_debt, with_failed_check
 from msd_tools.plans.writer import PlanWriter, Progress, StatusUpdate
 from msd_tools.store import frontmatter
 from msd_tools.store.config import Config
 from msd_tools.store.files import edit_text, optional_text, read_text, write_atomic
-from msd_tools.store.lock import locked
 from msd_tools.store.paths import REFERENCES
-from msd_tools.store.roles import VERIFIER
+from msd_tools.store.roles import MSD_ITSELF, VERIFIER
 
+_DEFERRED = "deferred-items.md"
 _ACCEPTED = REFERENCES / "templates" / "planning" / "SUMMARY-accepted.md"
 
 
@@ -47,11 +48,13 @@ class PhaseWriter(PlanWriter):
 
     @cached_property
     def settings(self) -> Settings:
-        return load_settings(self._planning)
+        settings = load_settings(self._planning)
+        return settings.for_phase(PhaseFolder(self._folder).number)
 
     def run_mode(self) -> RunMode:
         return replace(
             PHASE_MODE,
+            gates="all" if self.settings.code_review else "none",
             verifies=self.settings.verifier,
             defers_checkpoints=self.settings.yolo,
             model_profile=self.settings.raw,
@@ -86,7 +89,8 @@ class PhaseWriter(PlanWriter):
         return {f"{task.id}/{key}": text for task in tasks for key, text in task.criteria.items()}
 
     def branch(self) -> str | None:
-        return self._phase().branch()
+        phase = self._phase()
+        return None if phase.is_closed and not phase.folder.left else phase.branch()
 
     def summary_path(self, task_id: str) -> str:
         return self._from_top(PhaseFolder(self._folder).summary_path(task_id))
@@ -109,13 +113,17 @@ class PhaseWriter(PlanWriter):
         return checks
 
     def verification(self) -> str | None:
-        return PhaseFolder(self._folder).verification()
+        """Its verdict. A ticked or shipped phase has passed, whatever its file says."""
+        phase = self._phase()
+        return (
+            "passed" if phase.is_closed and not phase.folder.left else phase.folder.verification()
+        )
 
     def written_files(self) -> list[str]:
         folder = PhaseFolder(self._folder)
         paths = [self._planning / f"{name}.md" for name in ("STATE", "ROADMAP", "REQUIREMENTS")]
         paths += [*folder.summaries.values(), folder.document_path("VERIFICATION")]
-        paths.append(self._folder / "deferred-items.md")
+        paths.append(self._folder / _DEFERRED)
         return [self._from_top(path) for path in paths if path.is_file()]
 
     def write_statuses(self, updates: Mapping[str, StatusUpdate]) -> None:
@@ -160,19 +168,44 @@ class PhaseWriter(PlanWriter):
         edit_text(phase.folder.document_path("VERIFICATION"), lambda _: text)
         self._follow_files()
 
+    def record_failed_check(self, words: str) -> None:
+        """Make what the user saw fail a gap, which reopens the phase and reaches the planner."""
+        folder = PhaseFolder(self._folder)
+        path = folder.document_path("VERIFICATION")
+        edit_text(path, lambda text: with_failed_check(text, words, folder.done))
+        self._follow_files()
+
     def write_progress(self, progress: Progress) -> None:
+        phase = self._phase()
+        if not phase.is_shipped:
+            self._write_debt(progress)
+        if phase.is_closed and all(each.status == "done" for each in progress.outcomes):
+            return  # Only work on a plan reopens it.
         self._outdate_verification()
         blocked = [each.id for each in progress.outcomes if each.status == "blocked"]
         self._follow_files(progress.state, unticked=blocked)
 
+    def _write_debt(self, progress: Progress) -> None:
+        """MSD's own findings may quote a check's output, so they stay out of committed files."""
+        debt = []
+        for outcome in (each for each in progress.outcomes if each.status == "done"):
+            debt += [(outcome.id, each) for each in outcome.debt if each.gate != MSD_ITSELF]
+        if debt:
+            edit_text(self._folder / _DEFERRED, lambda text: with_debt(text, debt))
+
     def _follow_files(self, run_state: str = "running", unticked: Collection[str] = ()) -> None:
-        """The roadmap goes after the requirements, which ask it whether the phase was reopened."""
-        with locked(self._planning / "STATE.md"):
+        """The roadmap goes after the requirements, which ask it whether the phase was reopened.
+
+        The state goes last, and counts from the roadmap as it then is.
+        """
+        with planning_locked(self._planning):
             phase = self._phase()
+            if phase.project.is_old_folder(self._folder):
+                return  # These files now speak of another phase with its number.
             changes = {
                 "REQUIREMENTS.md": lambda text: ticks.in_requirements(text, phase),
                 "ROADMAP.md": lambda text: ticks.in_roadmap(text, phase, unticked),
-                "STATE.md": lambda text: position.follow_run(text, phase, run_state),
+                "STATE.md": lambda text: position.follow_run(text, self._phase(), run_state),
             }
             for name, change in changes.items():
                 if (self._planning / name).is_file():

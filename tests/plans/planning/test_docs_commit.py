@@ -51,3 +51,11 @@ def test_an_ignored_planning_folder_is_skipped(shop, commit, tracked):
 def test_other_files_are_refused(commit, name):
     with pytest.raises(MsdError, match="outside .planning"):
         commit(name)
+
+
+def test_a_withheld_phase_stays_out_of_a_commit_of_the_whole_folder(shop, commit):
+    shop.write(".planning/config.json", '{"phase_commit_docs": {"03": false}}')
+    assert commit(PHASE)["reason"] == "commit_docs_off"
+    assert commit(".planning")["committed"]
+    taken = shop.git("show", "--name-only", "--format=")
+    assert "STATE.md" in taken and "PLAN.md" not in taken

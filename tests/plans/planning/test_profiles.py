@@ -25,7 +25,7 @@ def routing(**more):
         ("msd-executor", {"models": {"execution": "inherit"}}, None),
         ("msd-executor", {"resolve_model_ids": "omit"}, None),
         ("msd-executor", {"models": {"execution": "haiku"}, **routing()}, "sonnet"),
-        ("msd-executor", {"model_overrides": {"gsd-executor": "Model-9"}, **routing()}, "Model-9"),
+        ("msd-executor", {"model_overrides": {"gsd-executor": "Opus-9"}, **routing()}, "opus"),
         ("msd-roadmapper", routing(enabled=False), "sonnet"),
     ],
 )

@@ -4,6 +4,7 @@ import pytest
 import yaml
 from msgspec import convert
 
+from msd_tools.plans.findings import Finding
 from msd_tools.plans.writer import Outcome, Progress, StatusUpdate
 from msd_tools.policy.report_types import GateReport
 from tests.plans.planning.support import (
@@ -79,7 +80,8 @@ def test_a_passed_phase_is_recorded_and_nothing_else_changes(shop):
     ticked = REQUIREMENTS.replace("[ ] **AUTH-01", "[x] **AUTH-01")
     assert shop.read(".planning/REQUIREMENTS.md") == ticked.replace("3 | Pending", "3 | Complete")
     state = shop.read(".planning/STATE.md")
-    assert "Plan: 2 of 2 in current phase\nStatus: Phase complete\n" in state
+    assert "Phase: 4 of 4 (Ação 支付)\nPlan: Not started\nStatus: Ready to plan\n" in state
+    assert "\nstatus: planning\n" in state
     assert yaml.safe_load(state.split("---")[1])["progress"]["percent"] == 66
 
 
@@ -188,3 +190,43 @@ def test_missing_books_are_not_created(project):
 def test_branching_keys(shop, git, branch):
     shop.write(".planning/config.json", f'{{"git": {git}}}')
     assert books(shop).branch() == branch
+
+
+def test_starting_a_ticked_phase_rewrites_nothing(shop):
+    build_all(shop)
+    shop.write(VERIFICATION, "---\nstatus: human_needed\n---\n")
+    shop.write(".planning/ROADMAP.md", ROADMAP.replace("[ ] **Phase 3", "[x] **Phase 3"))
+    before = files(shop)
+    books(shop).write_progress(Progress("running", 2, 2, []))
+    assert books(shop).verification() == "passed"
+    assert files(shop) == before
+
+
+@pytest.mark.parametrize("gaps", ["[]", "[An old one]", "\n  - truth: An old one"])
+def test_a_failed_check_becomes_a_gap_and_reopens_the_phase(shop, gaps):
+    build_all(shop)
+    finish(shop)
+    shop.write(VERIFICATION, f"---\nstatus: passed\ngaps: {gaps}\n---\n")
+    for _ in range(2):
+        books(shop).record_failed_check('The list: "blank"\n# again')
+    found = yaml.safe_load(shop.read(VERIFICATION).split("---")[1])["gaps"]
+    assert len(found) == (1 if gaps == "[]" else 2)
+    assert found[-1]["reason"] == 'User reported: The list: "blank" # again'
+    assert not is_complete_anywhere(shop)
+
+
+def test_debt_is_kept_once_in_a_committed_file(shop):
+    debt = [Finding(severity="low", file="a.py", line=2, problem="No <date>.", fix="Date it.")]
+    progress = Progress("running", 1, 2, [Outcome("03-01", "", "done", "", 0, 0, 0, {}, debt, [])])
+    for _ in range(2):
+        books(shop).write_progress(progress)
+    path = f"{PHASE}/deferred-items.md"
+    line = "- [ ] 03-01 (low, a.py:2): No \\<date\\>. Fix: Date it."
+    assert shop.read(path) == f"# Deferred items\n\n{line}\n"
+    assert path in books(shop).written_files()
+
+
+def test_code_review_turns_the_gates_on(shop):
+    assert books(shop).run_mode().gates == "none"
+    shop.write(".planning/config.json", '{"workflow": {"code_review": true}}')
+    assert books(shop).run_mode().gates == "all"

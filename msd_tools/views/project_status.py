@@ -1,0 +1,93 @@
+"""Where a `.planning/` project stands by its roadmap, as data."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from msd_tools.errors import Json, MsdError
+from msd_tools.messages import one_line, shell_word
+from msd_tools.plans.planning.phases import planning_of, refuse_links, refuse_workstreams
+from msd_tools.plans.planning.position import phase_at_hand
+from msd_tools.plans.planning.project import Phase, Project
+from msd_tools.plans.planning.standing import standing
+
+UNDER_WAY = ("running", "interrupted", "paused", "blocked")
+
+
+def project_status(planning: Path, top: Path, plans: Sequence[Json]) -> Json:
+    """`plans` are the repository's, each with the state of its run."""
+    facts: Json = {"path": planning.relative_to(top).as_posix(), "problem": "", "milestone": None}
+    facts |= {"shipped": [], "phases": [], "current": None, "next": None}
+    try:
+        refuse_workstreams(planning)
+        refuse_links(planning)
+        return facts | _from_files(Project(planning), top, {each["plan"]: each for each in plans})
+    except MsdError as error:
+        return facts | {"problem": f"{error}. {error.hint}"}
+
+
+def _from_files(project: Project, top: Path, runs: Mapping[str, Json]) -> Json:
+    uses = Counter(phase.number for phase in project.all_phases)
+    at_hand, current, phases = phase_at_hand(project), None, []
+    for phase in project.all_phases:
+        path = phase.folder.path.relative_to(top).as_posix()
+        argument = phase.number if uses[phase.number] == 1 else shell_word(phase.folder.path.name)
+        phases.append({"path": path} | _phase(phase, argument, runs.get(path, {})))
+        current = phases[-1] if phase is at_hand else current
+    current = next((each for each in phases if each["state"] in UNDER_WAY), current)
+    milestone = project.stated_milestone
+    return {
+        "milestone": _milestone(*milestone) if milestone else None,
+        "shipped": [_milestone(*each) for each in project.archive.shipped.items()],
+        "phases": phases,
+        "current": current["number"] if current else None,
+        "next": current["next"] if current else _with_no_phase_open(project),
+    }
+
+
+def _milestone(version: str, name: str) -> Json:
+    return {"version": one_line(version, 40), "name": one_line(name, 100)}
+
+
+def _phase(phase: Phase, argument: str, run: Json) -> Json:
+    """What the files say of a phase, unless its run knows more."""
+    state, reason, command = standing(phase, argument)
+    in_run = run.get("state")
+    is_midway = in_run in UNDER_WAY and state in ("planned", "executing", "unverified")
+    if in_run == "running" or is_midway:
+        state, reason = run["state"], run["reason"] or reason
+        command = f"/msd:msd-execute-phase {argument}"
+    return {
+        "number": phase.number,
+        "name": one_line(phase.name, 100),
+        "state": state,
+        "shipped": phase.is_shipped,
+        "done": len(phase.folder.done),
+        "total": len(phase.folder.progress),
+        "reason": one_line(reason, 200),
+        "next": command,
+    }
+
+
+def _with_no_phase_open(project: Project) -> str:
+    if not all(phase.is_shipped for phase in project.all_phases):
+        return "/msd:msd-complete-milestone"
+    has_history = project.all_phases or project.archive.shipped
+    return "/msd:msd-new-milestone" if has_history else "/msd:msd-new-project"
+
+
+def with_phase_facts(plan: Json, top: Path) -> Json:
+    """A plan's standing, with what only the roadmap and the phase's documents can say."""
+    if plan.get("format") != "planning" or plan["state"] == "running" or plan["problem"]:
+        return plan
+    folder = top / plan["plan"]
+    phase = Phase(Project(planning_of(folder)), folder)
+    state, reason, command = standing(phase, shell_word(folder.name))
+    if state == "complete" and plan["state"] != "completed":
+        done = {"state": "completed", "reason": reason or "the roadmap ticks it"}
+        return plan | done | {"next": command or "/msd:msd-status"} if phase.is_closed else plan
+    if command and plan["state"] in ("unfinished", "completed"):
+        return plan | {"reason": reason, "next": command}
+    return plan
