@@ -111,7 +111,7 @@ def test_three_waves_with_a_commit_set_for_each_plan_and_a_hook_run_for_each_wav
     assert requirements.count("- [x] **SHOP") == 5 and "- [ ] **BACK-01" in requirements
     assert "status: passed" in project.read(f"{PHASE}/01-VERIFICATION.md")
     state = project.read(".planning/STATE.md")
-    assert "Plan: 5 of 5" in state and "Status: Phase complete" in state and "] 50%" in state
+    assert "Phase: 2 of 2" in state and "Status: Ready to plan" in state and "] 50%" in state
 
 
 def test_a_fault_that_the_hook_finds_in_wave_2_is_mended_before_wave_3(open_rig, project):

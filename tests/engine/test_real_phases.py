@@ -122,11 +122,12 @@ def test_an_undone_plan_is_open_in_a_clone_and_its_checks_are_asked_anew(phase, 
 
 
 @pytest.mark.parametrize("text", [None, "---\nstatus: gaps_found\n---\n"])
-def test_a_verification_that_no_longer_passes_is_done_again(phase, text):
+def test_a_verification_that_no_longer_passes_is_done_again(phase, project, text):
     run = phase()
     run.start()
     run.finish()
-    run.edit({f"{PHASE}/01-VERIFICATION.md": text})
+    unticked = project.read(".planning/ROADMAP.md").replace("[x] **Phase", "[ ] **Phase")
+    run.edit({f"{PHASE}/01-VERIFICATION.md": text, ".planning/ROADMAP.md": unticked})
     run.start()
     assert run.waiting == ["phase verifier"]
 

@@ -6,7 +6,6 @@ A new roadmap may number its phases from 1 again, so a number alone identifies n
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
@@ -52,18 +51,19 @@ class Archive:
         names.pop(self.under_way[0], None)
         return {version: names[version] for version in sorted(names, key=order)}
 
-    def phases(self, number: str) -> Iterator[RoadmapPhase]:
+    def phases(self, number: str) -> list[RoadmapPhase]:
         """The earlier phases that had this number."""
-        for text in self._texts.values():
-            yield from _entry_in(text, number)
+        found = [entry for text in self._texts.values() for entry in _entry_in(text, number)]
         for fold in self._roadmap.split("<details>")[1:]:
             folded = _entry_in(fold.partition("</details>")[0], number)
-            yield from (entry for entry in folded if entry.is_complete)
+            found += [entry for entry in folded if entry.is_complete]
+        return found
 
 
 def _entry_in(text: str, number: str) -> list[RoadmapPhase]:
     # Most numbers are in no archive, and a search is far quicker than parsing one.
-    if not re.search(rf"(?i)ase\s+(?:[a-z]+-)?0*{number.partition('.')[0]}", text):
+    named = re.findall(r"(?:ase|ASE)\s+(?:[A-Z]+-)?0*(\d\w*)", text)
+    if number.partition(".")[0] not in map(str.lower, named):
         return []
     entry = parse_roadmap(text).get(number)
     return [entry] if entry else []

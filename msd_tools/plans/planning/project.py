@@ -86,7 +86,7 @@ class Phase:
         project, entry = self.project, self.entry
         if (entry.folded and entry.is_complete) or project.is_old_folder(self.folder.path):
             return True
-        earlier = list(project.archive.phases(self.number)) if self.number else []
+        earlier = project.archive.phases(self.number)
         if self.number not in project.roadmap:
             return bool(earlier) or project.precedes_roadmap(self.number)
         if entry.is_complete and entry.milestone in project.archive.shipped:
@@ -188,14 +188,15 @@ class Project:
     def is_old_folder(self, path: Path) -> bool:
         """Whether it is an earlier phase's, whose number the roadmap has given to a new one."""
         number, slug = phase_name(path.name)
-        entry = self.roadmap.get(number)
+        earlier = self.archive.phases(number)
+        entry = self.roadmap.get(number) if earlier else None
         if entry is None or slug == slugify(entry.name) + _RESTARTED:
             return False
         if path.with_name(path.name + _RESTARTED).is_dir():
             return True
         if entry.is_complete and slug == slugify(entry.name):
             return False
-        others = (each for each in self.archive.phases(number) if not is_same_phase(each, entry))
+        others = (each for each in earlier if not is_same_phase(each, entry))
         return any(likeness(slug, each) >= likeness(slug, entry) for each in others)
 
     def _future_folder(self, number: str) -> Path:

@@ -61,8 +61,9 @@ def _problems(
         yield from problems.in_plan(file)
     done = {file.id for file in files if phase.folder.is_done(file.id)}
     yield from problems.in_waves(files, level_of, done)
-    yield from problems.in_coverage(files, phase.requirement_ids, roadmap)
+    # Once every plan is built, these are the verifier's to judge.
     if left := [file for file in files if file.id not in done]:
+        yield from problems.in_coverage(files, phase.requirement_ids, roadmap)
         yield from problems.in_sub_repos(left, project.planning.parent, project.settings.sub_repos)
         yield from problems.in_roadmap(phase.unbuilt_dependencies(), roadmap)
 

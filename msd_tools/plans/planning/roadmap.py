@@ -12,12 +12,13 @@ from msd_tools.plans.planning.names import NUMBER, canonical, plan_name
 from msd_tools.plans.planning.phase_folder import PhaseFolder
 from msd_tools.store.fences import prose_lines
 
-_PHASE = re.compile(rf"(?i:phase|fase)\s+(?:[A-Z]+-)?({NUMBER})(?![\w-]|\.\d)(.*)")
-_HEADING = re.compile(r"(#{1,6})\s[^\w\n]{0,8}(.*)")
-_BOX = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+\[([\sxX])\]\s+(.*)")
+# Most patterns are compiled on first use, since reading a built phase needs none of them.
+_PHASE = rf"(?i:phase|fase)\s+(?:[A-Z]+-)?({NUMBER})(?![\w-]|\.\d)(.*)"
+_HEADING = r"(#{1,6})\s[^\w\n]{0,8}(.*)"
+_BOX = r"\s*(?:[-*+]|\d+[.)])\s+\[([\sxX])\]\s+(.*)"
 _ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+(?:\[[ xX]\]\s+)?(.*)")
-_FIRST_WORD = re.compile(r"[*`\[]*(?:Plan )?([\w.-]*\w)")
-_LABEL = re.compile(r"(?:[-*] )?\*\*([^*:]{1,40})(?::\*\*|\*\*(?: ?\([^()]*\))?:?)\s*(.*)")
+_FIRST_WORD = r"[*`\[]*(?:Plan )?([\w.-]*\w)"
+_LABEL = r"(?:[-*] )?\*\*([^*:]{1,40})(?::\*\*|\*\*(?: ?\([^()]*\))?:?)\s*(.*)"
 _ROW_PHASE = rf"[*\[]*(?:(?i:phase|fase)\s+)?({NUMBER})(?!\w|-\d|\.\d|–)"
 _CELL = r"\|((?:\\\||[^|])*)(?=\|)"
 _REQUIREMENT_ID = r"[A-Z][A-Z0-9]{0,19}(?:-[A-Z][A-Z0-9]{0,19}){0,3}-\d{1,6}(?:\.\d+)?[a-z]?"
@@ -116,7 +117,9 @@ def list_items(text: str) -> list[str]:
 
 
 def says_complete(status: str) -> bool:
-    return bool(re.match(r"(?i)\W*(complete|done|shipped|conclu[ií])|[✓✅]\W*$", status))
+    words = re.sub(r"^\W+", "", status).lower()
+    is_tick = not words and status.strip().startswith(("✓", "✅"))
+    return is_tick or words.startswith(("complete", "done", "shipped", "conclui", "concluí"))
 
 
 def requirement_ids(text: str) -> list[str]:
@@ -133,7 +136,7 @@ def requirement_ids(text: str) -> list[str]:
 def boxes(text: str) -> Iterator[tuple[str, Span, str]]:
     """Each checkbox line's first word, the character in its box, and its text."""
     for at, line in prose_lines(text):
-        if (box := _BOX.match(line)) and (word := _FIRST_WORD.match(box[2])):
+        if (box := re.match(_BOX, line)) and (word := re.match(_FIRST_WORD, box[2])):
             yield word[1], Span(box[1], at + box.start(1)), box[2]
 
 
@@ -169,11 +172,11 @@ class _Parser:
                 self._fold_edges.append(tag.start())
 
     def read_line(self, at: int, line: str) -> None:
-        if heading := _HEADING.match(line):
-            self._read_heading(at, len(heading[1]), _PHASE.match(heading[2]))
-        elif box := _BOX.match(line):
+        if line.startswith("#") and (heading := re.match(_HEADING, line)):
+            self._read_heading(at, len(heading[1]), re.match(_PHASE, heading[2]))
+        elif "]" in line and (box := re.match(_BOX, line)):
             self._read_box(at, Span(box[1], at + box.start(1)), box[2])
-        elif self._current and (label := _LABEL.match(line)):
+        elif self._current and "**" in line and (label := re.match(_LABEL, line)):
             self._current.labels.setdefault(label[1].lower(), Span(label[2], at + label.start(2)))
 
     def _read_heading(self, at: int, depth: int, named: re.Match[str] | None) -> None:
@@ -190,10 +193,10 @@ class _Parser:
             phase.name, phase.labels, phase.plan_boxes = _name(rest), {}, []
 
     def _read_box(self, at: int, mark: Span, text: str) -> None:
-        if named := _PHASE.match(text.lstrip("*[")):
+        if named := re.match(_PHASE, text.lstrip("*[")):
             if phase := self._claim(named[1], "box", at):
                 phase.box, phase.name = mark, phase.name or _name(named[2])
-        elif self._current and (word := _FIRST_WORD.match(text)):
+        elif self._current and (word := re.match(_FIRST_WORD, text)):
             self._current.plan_boxes.append((re.sub(r"(?i)-PLAN(\.md)?$", "", word[1]), mark))
 
     def _claim(self, number: str, part: str, at: int) -> RoadmapPhase | None:
