@@ -74,6 +74,7 @@ def private_environment(monkeypatch, tmp_path_factory, git_template):
     config.write_text(GIT_CONFIG)
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(config))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("CLAUDE_CODE_TMPDIR", str(tmp_path_factory.getbasetemp()))
     monkeypatch.setenv("GIT_TEMPLATE_DIR", str(git_template))
 
 

@@ -76,6 +76,8 @@ def next_due(plan: str, idle: bool) -> None:
         for ticket in (
             list(context.run.open.values()) if idle and not _is_superseded(context) else []
         ):
+            if tickets.is_alive(context, ticket):
+                continue
             # If the user broke in, the tree may hold their work too.
             tickets.void(
                 context,

@@ -10,8 +10,9 @@ from pathlib import Path
 
 from msd_tools.demo.api import ApiError, Request, text, tool
 from msd_tools.demo.orchestrator import bash
+from msd_tools.engine.context import RunContext
 from msd_tools.errors import Json
-from msd_tools.plans.load import load_plan, open_writer
+from msd_tools.plans.load import open_writer
 from msd_tools.plans.model import Plan, Task
 from msd_tools.policy.paths import is_exact
 from msd_tools.store.paths import open_plan
@@ -75,7 +76,7 @@ def _say(request: Request, words: str) -> list[Json]:
 
 
 def _execute(request: Request, turn: Turn, top: Path) -> Conversation:
-    plan = load_plan(f"./{open_plan(top)}", top)
+    plan = RunContext(top, str(open_plan(top)), read_only=True).plan
     # The fix for a wave's failed hook is not a task of the plan.
     task = next((task for task in plan.tasks if task.id == request.task), Task(request.task))
     files = _declared(plan, task, request.ticket) if turn.files is None else turn.files

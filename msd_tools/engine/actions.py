@@ -31,6 +31,8 @@ def due(run: Run, log: list[str] | None = None) -> Json:
         "actions": actions if run.running else [],
         "under_way": [ticket.id for ticket in run.open.values() if ticket.claimed],
     }
+    if alive := [ticket.id for ticket in run.open.values() if ticket.background]:
+        answer["at_work"] = alive
     if log is not None:
         # Findings stay in the plan's files; their lines start with a dash.
         answer["log"] = [one_line(line, 200) for line in log if line[0] != "-"][-_LOG_LINES:]
@@ -38,15 +40,18 @@ def due(run: Run, log: list[str] | None = None) -> Json:
 
 
 def ending(run: Run) -> Json:
-    planned = run.planned
+    planned, tasks = run.planned, run.tasks.values()
     facts = {
         "reason": run.reason,
         "done": run.done_count,
         "total": len(planned),
-        "blocked": [task.id for task in planned if task.step in (Step.BLOCKED, Step.ASIDE)][:20],
-        "overridden": [task.id for task in planned if task.overridden][:20],
-        "unstaged": [task.id for task in planned if task.change.conflicts][:20],
-        "debt": sum(len(task.review.debt) for task in planned),
+        "blocked": [task.id for task in tasks if task.step in (Step.BLOCKED, Step.ASIDE)][:20],
+        "overridden": [task.id for task in tasks if task.overridden][:20],
+        "unstaged": [task.id for task in tasks if task.change.conflicts][:20],
+        "debt": sum(len(task.review.debt) for task in tasks),
+        "owed": [one_line(text) for text in run.owed[:20]],
+        "yours": _users_edits(run)[:40],
+        "removed_by_user": [task for task in run.gone if f"gone {task}" in run.settled][:20],
         "never_ran": "" if run.checks.chosen else say("note.no_checks"),
         "accepted_red": sorted(run.checks.accepted_red),
         "warnings": [one_line(text) for text in run.warnings[-8:]],
@@ -54,6 +59,14 @@ def ending(run: Run) -> Json:
         "resume": "" if run.state is RunState.COMPLETED else run.resume_command,
     }
     return {key: value for key, value in facts.items() if value or key == "done"}
+
+
+def _users_edits(run: Run) -> list[str]:
+    """Files of no task that changed during the run, which MSD has left as they are."""
+    if run.state is RunState.COMPLETED:
+        return run.users_edits
+    unclaimed = {path for task in run.tasks.values() for path in task.change.unclaimed}
+    return sorted(unclaimed.difference(*(task.change.files for task in run.tasks.values())))
 
 
 def _agent(run: Run, ticket: Ticket) -> Json:
@@ -67,6 +80,8 @@ def _agent(run: Run, ticket: Ticket) -> Json:
         "effort": ticket.effort,
         "prompt": say("prompt.ticket", plan=shell_word(run.plan), ticket=ticket.id),
     }
+    if ticket.resume:
+        action["resume"] = ticket.resume
     if run.mode.liveness_note:
         action["note"] = say("note.liveness")
     return action

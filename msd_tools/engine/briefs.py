@@ -8,13 +8,18 @@ from pathlib import Path
 import jinja2
 
 from msd_tools.engine.context import RunContext
+from msd_tools.engine.net_change import net_change, net_patch
 from msd_tools.errors import Json
-from msd_tools.machine.task_run import PHASE, TaskRun
+from msd_tools.machine import chains
+from msd_tools.machine.enums import TicketEnd
+from msd_tools.machine.state import Run
+from msd_tools.machine.task_run import PHASE, Link, TaskRun
 from msd_tools.machine.ticket import Ticket
 from msd_tools.messages import listing, one_line, shell_word
 from msd_tools.plans.agent_spec_reports import qa_summary
 from msd_tools.policy.paths import critical_category
-from msd_tools.repo.changes import changed, patch
+from msd_tools.repo import gate_copies
+from msd_tools.repo.changes import patch
 from msd_tools.repo.merge import merge_onto
 from msd_tools.store.files import write_atomic
 from msd_tools.store.paths import REFERENCES
@@ -23,7 +28,7 @@ from msd_tools.store.roles import GATES, QA
 _MOST_FILES = 200
 
 
-def render(context: RunContext, ticket: Ticket, files_itself: bool) -> str:
+def render(context: RunContext, ticket: Ticket, slot: int | None, files_itself: bool) -> str:
     """The ticket's brief. Without hooks nobody takes the last message, so it `files_itself`."""
     run, task = context.run, context.run.tasks[ticket.task]
     environment = jinja2.Environment(
@@ -45,12 +50,16 @@ def render(context: RunContext, ticket: Ticket, files_itself: bool) -> str:
         "files_itself": files_itself,
         "documents": [],
         "summary_path": "",
+        "earlier_patch": "",
+        "covered": [context.spec_of(run.tasks[name]) for name in task.review.covers],
     }
-    if ticket.role in GATES:
-        facts |= _review_facts(context, task, ticket)
+    if earlier := task.build.earlier_build:
+        facts["earlier_patch"] = write_patch(context, f"{ticket.id}-earlier", *earlier)
+    if slot is not None:
+        facts |= _review_facts(context, task, ticket, slot)
     elif task.id == PHASE or not task.internal:
         facts |= context.writer.brief_facts(ticket.role, task.id)
-    name = "gate" if ticket.role in GATES else ticket.role
+    name = "gate" if ticket.role in GATES else "claim" if task.build.to_claim else ticket.role
     return environment.get_template(f"briefs/{name}.md").render(facts)
 
 
@@ -60,21 +69,61 @@ def write_patch(context: RunContext, name: str, old: str, new: str) -> str:
     return str(path)
 
 
-def _review_facts(context: RunContext, task: TaskRun, ticket: Ticket) -> Json:
-    repo, change, since = context.repo, task.change, ""
-    earlier = task.review.last_verdicts.get(ticket.role)
-    if earlier and repo.has(earlier.head):
-        paths = {*earlier.files, *change.files}
-        seen = merge_onto(repo, change.head, change.head, earlier.head, paths).commit
-        since = write_patch(context, f"{ticket.id}-since", seen, change.head)
-    edited_since = change.files.keys() & changed(repo, change.head, context.now()).keys()
+def _review_facts(context: RunContext, task: TaskRun, ticket: Ticket, slot: int) -> Json:
+    run, repo, change = context.run, context.repo, task.change
+    judged = [task, *(run.tasks[name] for name in task.review.covers)]
+    own = Link(task.id, change.base, change.head, list(change.files), [])
+    links = chains.links_of(judged) or [own]
+    net = net_change(repo, links)
+    path = context.file(f"{ticket.id}.patch")
+    write_atomic(path, net_patch(repo, links, net))
+    # The last link's tree has all that was built beneath it, though not what was built beside it.
+    after = merge_onto(repo, links[-1].after, net.base, net.head).commit
+    files = list(dict.fromkeys(file for link in links for file in link.files))
+    between = {name for link in links[1:] for name in link.on} - {
+        *links[0].on,
+        *(each.id for each in judged),
+    }
     return {
-        "patch": write_patch(context, ticket.id, change.base, change.head),
-        "patch_since": since,
-        "baseline_logs": [log for log in context.run.checks.baseline_logs if Path(log).exists()],
-        "edited_since": sorted(edited_since),
+        "patch": str(path),
+        "patch_since": _patch_since(context, task, ticket),
+        "files": files,
+        "folders": gate_copies.prepare(repo, slot, net.base, after),
+        "built_between": sorted(between),
+        "neighbours": [context.spec_of(each) for each in _touched_by_fix(run, task)],
+        "recorded": [finding for each in judged for finding in each.review.debt],
+        "baseline_logs": [log for log in run.checks.baseline_logs if Path(log).exists()],
         "qa_summary": _qa_summary(context, task),
     }
+
+
+def _patch_since(context: RunContext, task: TaskRun, ticket: Ticket) -> str:
+    """Write what has changed since this gate last looked, if it has."""
+    repo, change = context.repo, task.change
+    earlier = task.review.last_verdicts.get(ticket.role)
+    if not earlier or not repo.has(earlier.head):
+        return ""
+    looks = [t for t in context.run.tickets.values() if (t.task, t.role) == (task.id, ticket.role)]
+    last = max(look.attempt for look in looks if look.outcome is TicketEnd.FILED)
+    if links := [link for link in change.links if link.attempt > last]:
+        path = context.file(f"{ticket.id}-since.patch")
+        write_atomic(path, net_patch(repo, links, net_change(repo, links)))
+        return str(path)
+    paths = {*earlier.files, *change.files}
+    seen = merge_onto(repo, change.head, change.head, earlier.head, paths).commit
+    return write_patch(context, f"{ticket.id}-since", seen, change.head)
+
+
+def _touched_by_fix(run: Run, task: TaskRun) -> list[TaskRun]:
+    """The tasks built after this one whose files its latest fix has edited."""
+    links = task.change.links
+    fixed = {file for link in links[1:] if link.attempt == task.attempt for file in link.files}
+    found = []
+    for other in run.planned if fixed else []:
+        later = [link for link in other.change.links if link.number > links[0].number]
+        if other is not task and any(fixed.intersection(link.files) for link in later):
+            found.append(other)
+    return found
 
 
 def _qa_summary(context: RunContext, task: TaskRun) -> str:

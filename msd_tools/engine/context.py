@@ -17,7 +17,7 @@ from msd_tools.messages import say
 from msd_tools.plans.load import load_plan, open_writer
 from msd_tools.plans.model import Plan, Task
 from msd_tools.plans.writer import PlanWriter
-from msd_tools.policy.paths import normalise
+from msd_tools.policy.paths import covers, is_litter, normalise
 from msd_tools.repo import snapshots
 from msd_tools.repo.changes import edited
 from msd_tools.repo.git import Repo
@@ -37,12 +37,15 @@ class RunContext:
         self.log: list[str] = []
         """The lines that this command has added to the plan's log."""
         self.kept = {sha for event in self.run.events for sha in event.snapshots() if sha}
+        self.reported: set[str] = set()
+        """The files in a report that is being filed."""
         self._now: str | None = None
         self._edits: dict[tuple[str, str], dict[str, str]] = {}
 
     @cached_property
     def plan(self) -> Plan:
-        return load_plan(f"./{self.plan_path}", self.top)
+        merged, first_rules = (self.run.grouping == each for each in ("merged", "first_rules"))
+        return load_plan(f"./{self.plan_path}", self.top, merged, first_rules)
 
     @cached_property
     def writer(self) -> PlanWriter:
@@ -68,8 +71,18 @@ class RunContext:
 
     def now(self) -> str:
         """A snapshot of the working tree, taken once unless MSD itself changes files."""
-        self._now = self._now or snapshots.snapshot(self.repo)
+        self._now = self._now or snapshots.snapshot(self.repo, self._matters)
         return self._now
+
+    def _matters(self, path: str) -> bool:
+        """Whether a large untracked file may be a task's, so that each version must be stored."""
+        if not self.kept or path in self.reported:
+            return True
+        for task in self.run.tasks.values():
+            is_declared = any(covers(self.from_top(each), path) for each in task.spec.paths)
+            if is_declared or path in task.change.written or path in task.change.files:
+                return True
+        return False
 
     def forget_now(self) -> None:
         self._now = None
@@ -103,6 +116,14 @@ class RunContext:
         found = self.run.checks.litter.intersection(paths)
         return found and found.difference(self.repo.records("ls-files", "-z"))
 
+    def is_by_product(self, path: str) -> bool:
+        """Whether it is a cache or a file that the checks rewrite, which running them changes."""
+        return path in self.run.checks.rewritten or is_litter(path, self.run.config)
+
+    def shown(self, path: Path) -> str:
+        """A path as the user is told it, which names no machine."""
+        return Path(os.path.relpath(path, self.top)).as_posix()
+
     def from_top(self, path: str) -> str:
         """A path from a plan or a report, as git names it."""
         if Path(path).is_relative_to(self.top):
@@ -116,7 +137,7 @@ class RunContext:
 
     def find_task(self, task_id: str) -> TaskRun:
         for task in self.run.tasks.values():
-            if task.id.lower() == task_id.lower():
+            if task_id.lower() in map(str.lower, (task.id, *task.spec.merged_ids)):
                 return task
         hint = "`msd-tools plan show` lists the tasks."
         raise MsdError("unknown_task", f"{self.plan_path} has no task {task_id}", hint)

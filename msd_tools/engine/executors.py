@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from msd_tools.machine.events.run import ExecutorChoice
-from msd_tools.machine.state import Run
-from msd_tools.machine.topics import DEFAULT_EXECUTOR
+from msd_tools.machine.state import DEFAULT_EXECUTOR, Run
 from msd_tools.plans.mode import RunMode
 from msd_tools.plans.model import Plan
 from msd_tools.store.config import Config

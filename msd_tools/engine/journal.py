@@ -88,7 +88,9 @@ class Journal:
         self._format = stored.get("journal_format", self._format)
         if self._format > FORMAT:
             raise MsdError("bad_journal", "is from a newer MSD", "Update MSD.", str(self.path))
-        self.run.apply(decode(stored if self._format == FORMAT else upgrade(stored)))
+        current = stored if self._format == FORMAT else upgrade(stored)
+        if current is not None:
+            self.run.apply(decode(current))
 
     def record(self, event: Event) -> None:
         """Apply an event as a replay would, then append it. So a bad one is never written."""

@@ -33,8 +33,13 @@ def decode(stored: Json) -> Event:
     return msgspec.convert(stored, EVENTS[stored["event"]])
 
 
-def upgrade(old: Json) -> Json:
-    """A line of format 1 in today's format, which groups fields that were side by side."""
+def upgrade(old: Json) -> Json | None:
+    """A line of format 1 in today's format, which groups fields that were side by side.
+
+    None for the lines about files that changed under a gate, whose verdict now stands.
+    """
+    if old.get("kind") == "drift" or old.get("errand") == "restore":
+        return None
     for key in ("proofs", "findings", "blocking"):
         for finding in old.get(key) or []:
             finding["problem"] = _without_output(finding["problem"])
@@ -44,6 +49,7 @@ def upgrade(old: Json) -> Json:
             found = {"checks": old["checks"], "source": old["checks_from"]}
             return old | {
                 "mode": _mode_of(old),
+                "grouping": "first_rules",
                 "executor": executor | {"choices": old.get("executors", [])},
                 "checks": found | {"choices": old.get("check_choices", [])},
             }

@@ -12,8 +12,8 @@ from msd_tools.machine.events.review import Inspected, Judged, Landed, Rejected
 from msd_tools.machine.events.run import Concluded, Ended, Opened, Warned, WaveBegan
 from msd_tools.machine.events.session import Answered
 from msd_tools.machine.events.tickets import Issued, ReportMalformed, Voided
-from msd_tools.machine.state import Run
-from msd_tools.machine.topics import DEFAULT_EXECUTOR, executor_named
+from msd_tools.machine.state import DEFAULT_EXECUTOR, Run
+from msd_tools.machine.topics import executor_named
 from msd_tools.messages import listing, one_line, say
 from msd_tools.plans.findings import Finding
 from msd_tools.store.config import Check
@@ -175,8 +175,9 @@ def _judged(event: Judged) -> Lines:
     verdict, model = event.verdict, event.model or "inherit"
     gate = JUDGES[verdict.role].log_name
     yield _line("verdict", task=event.task, gate=gate, model=model, word=verdict.word)
-    if event.drift:
-        yield _line("drift", task=event.task, files=listing(event.drift))
+    for criterion in verdict.report.criteria:
+        if criterion.needs_person:
+            yield _line("owed", task=event.task, id=criterion.id, evidence=criterion.evidence)
     for finding in verdict.debt:
         yield _finding("debt", event.task, finding)
 

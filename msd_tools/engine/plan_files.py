@@ -8,9 +8,12 @@ from msd_tools.engine import log_lines, rule_candidates
 from msd_tools.engine.context import RunContext
 from msd_tools.engine.effects.phase import commit_plan_files
 from msd_tools.errors import MsdError
+from msd_tools.machine import whole_review
 from msd_tools.machine.enums import Step
 from msd_tools.machine.events.base import TaskEvent
 from msd_tools.machine.events.plan import PlanWritten
+from msd_tools.machine.events.revert import Reverted
+from msd_tools.machine.events.review import Landed
 from msd_tools.machine.events.run import Opened
 from msd_tools.machine.state import Run
 from msd_tools.machine.task_run import WAITS, TaskRun
@@ -33,15 +36,18 @@ def status_of(task: TaskRun) -> Status:
 
 def statuses(context: RunContext) -> dict[str, str]:
     """What the plan's files should say of each task."""
-    return {task: _as_read(update) for task, update in _updates(context).items()}
+    return {task: _as_read(context, task, update) for task, update in _updates(context).items()}
 
 
 def _updates(context: RunContext) -> dict[str, StatusUpdate]:
     run = context.run
     held = run.held_back_by([task.id for task in run.planned if status_of(task) == "blocked"])
+    last = next((task for task in reversed(run.planned) if task.change.base), None)
     updates = {}
     for task in run.planned:
         update = StatusUpdate(status_of(task))
+        if task.step is Step.DONE:
+            update = _when_done(context, task, task is last and whole_review.is_owed(run))
         if task.step is Step.WAITING and task.id in held:
             update = StatusUpdate("blocked", held[task.id])
         if update.status not in context.writer.recordable:
@@ -50,8 +56,18 @@ def _updates(context: RunContext) -> dict[str, StatusUpdate]:
     return updates
 
 
-def _as_read(update: StatusUpdate) -> str:
-    return WAITS if update.blocked_by else update.status
+def _when_done(context: RunContext, task: TaskRun, awaits_review: bool) -> StatusUpdate:
+    """Leave open what a person owes. The last box also stays open until the whole change has
+    passed its review, so that no clone takes the plan for finished."""
+    owed = [*task.review.owed, *(list(task.spec.criteria)[-1:] if awaits_review else [])]
+    update = StatusUpdate("done", owed=tuple(owed))
+    if awaits_review and context.writer.reads_back(task.id, update) == "done":
+        return StatusUpdate("in_progress")
+    return update
+
+
+def _as_read(context: RunContext, task: str, update: StatusUpdate) -> str:
+    return WAITS if update.blocked_by else context.writer.reads_back(task, update)
 
 
 def sync(context: RunContext) -> None:
@@ -63,11 +79,19 @@ def sync(context: RunContext) -> None:
 
 def _write(context: RunContext) -> None:
     run, writer = context.run, context.writer
-    due = {
-        task: update
-        for task, update in _updates(context).items()
-        if _as_read(update) != run.tasks[task].written_status
-    }
+    has_landed = any(isinstance(event, Landed) for event in run.plan_files.unwritten)
+    reset = {each.task for each in run.plan_files.unwritten if isinstance(each, Reverted)}
+    due = {}
+    for task, update in _updates(context).items():
+        # A task with an open box reads back as it did before, though other boxes are ticked.
+        is_partly_done = has_landed and bool(update.owed)
+        was_reset = run.tasks[task].step is Step.WAITING and task in reset
+        if (
+            is_partly_done
+            or was_reset
+            or _as_read(context, task, update) != run.tasks[task].written_status
+        ):
+            due[task] = update
     lines = log_lines.lines(run, run.plan_files.unwritten)
     with suppress(MsdError, OSError):  # Rule mining is never worth a run.
         lines += rule_candidates.write(context)
@@ -78,7 +102,7 @@ def _write(context: RunContext) -> None:
     writer.write_progress(progress(run))
     if run.mode.commits:
         commit_plan_files(context)
-    written = {task: _as_read(update) for task, update in due.items()}
+    written = {task: _as_read(context, task, update) for task, update in due.items()}
     context.record(PlanWritten(written, writer.log_size()))
     context.log += lines
 
@@ -105,7 +129,11 @@ def _memory(task: TaskRun) -> Memory:
 
 
 def progress(run: Run) -> Progress:
-    outcomes = [_outcome(task) for task in run.planned if task.change.base or task.build.model]
+    outcomes = [
+        _outcome(task)
+        for task in run.tasks.values()
+        if (task.change.base or task.build.model) and (task.review.covers or not task.internal)
+    ]
     return Progress(run.state.value, run.done_count, len(run.planned), outcomes)
 
 

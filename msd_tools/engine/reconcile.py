@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from dataclasses import replace
+from dataclasses import fields, replace
 
 from msd_tools.engine import plan_files
 from msd_tools.engine.context import RunContext
@@ -124,9 +124,12 @@ def _differs(spec: Task, known: TaskRun | None) -> bool:
     """Whether the task is new, or has changed in more than its status and its line."""
     if known is None:
         return True
-    old = vars(known.spec)
     moving = ("status", "blocked_by_dependency", "line")
-    return any(value != old[name] for name, value in vars(spec).items() if name not in moving)
+    return any(
+        getattr(spec, each.name) != getattr(known.spec, each.name)
+        for each in fields(spec)
+        if each.name not in moving
+    )
 
 
 def _warn_of_edits(context: RunContext, altered: list[Task], removed: list[TaskRun]) -> None:

@@ -9,6 +9,7 @@ from typing import Literal
 from msd_tools.engine import actions, executors, sessions
 from msd_tools.engine.checks.selection import choose_checks
 from msd_tools.engine.context import RunContext
+from msd_tools.engine.declared_files import require_one_repository
 from msd_tools.engine.effects import landing, phase, questions, tickets
 from msd_tools.engine.reconcile import branch_trouble, require_sound, take_in_plan
 from msd_tools.engine.turns import advance
@@ -19,7 +20,6 @@ from msd_tools.machine.state import Run
 from msd_tools.messages import listing, say
 from msd_tools.plans.check import check_plan
 from msd_tools.plans.model import Plan
-from msd_tools.policy.paths import covers
 from msd_tools.store.config import Config, load_config
 from msd_tools.store.files import write_atomic
 from msd_tools.store.paths import open_plan
@@ -73,7 +73,8 @@ def left_alone(reason: str) -> Json:
 
 def config_for(context: RunContext, request: Request) -> Config:
     config = load_config(context.top)
-    return context.writer.limit(replace(config, schedule=request.schedule or config.schedule))
+    schedule = request.schedule or config.schedule or context.writer.run_mode().schedule
+    return context.writer.limit(replace(config, schedule=schedule))
 
 
 def opening(context: RunContext, request: Request, config: Config) -> Opened:
@@ -91,20 +92,20 @@ def opening(context: RunContext, request: Request, config: Config) -> Opened:
         executor=executors.choose(run, plan, mode, config, request.executor),
         checks=choose_checks(context, config, request.test_commands),
         verification=context.writer.verification(),
+        grouping=run.grouping
+        if run.events
+        else "merged"
+        if config.schedule == "eager"
+        else "groups",
     )
 
 
 def _require_usable_tree(context: RunContext) -> None:
-    repo, plan = context.repo, context.plan
+    repo = context.repo
+    repo.require_version()
     if (context.run.in_flight or repo.operation()) and (trouble := branch_trouble(context)):
         raise MsdError("git_busy" if repo.operation() else "wrong_branch", trouble, "")
-    for submodule in repo.submodules():
-        for spec in plan.tasks:
-            paths = [f"{plan.project}/{path}".lstrip("/") for path in spec.paths]
-            inside = [path for path in paths if path != submodule and covers(submodule, path)]
-            if inside and spec.status != "done":
-                message = f"{spec.id} changes {listing(inside)}, inside a submodule"
-                raise MsdError("submodule", message, say("hint.submodule"), spec.file)
+    require_one_repository(context)
 
 
 def _holder(context: RunContext) -> RunContext | None:
@@ -156,6 +157,8 @@ def _open(context: RunContext, request: Request, config: Config, taken_over: boo
     event.branch, event.commit = context.repo.branch(), context.repo.head()
     event.log_size, event.tree_moved = context.writer.log_size(), landing.tree_moved(context)
     context.record(event)
+    if event.grouping == "merged" and not event.resumed:
+        context.forget_plan()
 
     take_in_plan(context, resuming=True)
     for task in run.in_flight:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from msd_tools.engine.context import RunContext
 from msd_tools.engine.effects import tickets
-from msd_tools.engine.effects.ownership import claims, is_by_product
+from msd_tools.engine.lost_work import name_lost_secrets
 from msd_tools.errors import MsdError
 from msd_tools.machine.checking import unexplained_red
 from msd_tools.machine.dispatch import FAULT_LIMITS
@@ -18,7 +18,6 @@ from msd_tools.machine.events.tickets import ReportMalformed
 from msd_tools.machine.task_run import TaskRun
 from msd_tools.machine.ticket import Ticket
 from msd_tools.messages import say
-from msd_tools.policy.paths import is_litter
 from msd_tools.policy.report_types import ExecutorReport, GateReport
 from msd_tools.policy.reports import parse_report
 from msd_tools.policy.verdict import judge
@@ -37,51 +36,31 @@ def file_report(context: RunContext, ticket: Ticket, text: str) -> None:
         return
     task = context.run.tasks[ticket.task]
     try:
-        parsed = parse_report(ticket.role, text)
+        parsed = parse_report(ticket.role, text, task.spec.criteria if ticket.role == QA else ())
     except MsdError as error:
         context.record(ReportMalformed(task.id, str(error)))
         if task.fault_counts[Fault.MALFORMED] >= FAULT_LIMITS[Fault.MALFORMED]:
             tickets.void(context, ticket, TicketEnd.MALFORMED)
         raise
+    name_lost_secrets(context, ticket)
     if ticket.role == EXECUTOR:
-        report = convert(parsed, ExecutorReport)
-        paths = [context.from_top(path) for path in report.files]
-        context.record(Built(task.id, ticket.id, context.now(), report, paths))
+        context.record(_built(context, ticket, convert(parsed, ExecutorReport)))
     else:
         context.record(_judged(context, ticket, task, convert(parsed, GateReport)))
+
+
+def _built(context: RunContext, ticket: Ticket, report: ExecutorReport) -> Built:
+    files, not_mine, by_mistake = (
+        [context.from_top(path) for path in paths]
+        for paths in (report.files, report.not_mine, report.by_mistake)
+    )
+    context.reported.update(files)
+    return Built(ticket.task, ticket.id, context.now(), report, files, not_mine, by_mistake)
 
 
 def _judged(context: RunContext, ticket: Ticket, task: TaskRun, report: GateReport) -> Judged:
     if ticket.role == QA:
         report = replace(report, findings=[*report.findings, *unexplained_red(task, report)])
     verdict = judge(report, ticket.role, context.run.config)
-    return Judged(
-        task.id,
-        ticket.id,
-        replace(verdict, head=task.change.head, files=list(task.change.files)),
-        ticket.attempt,
-        ticket.model,
-        before=ticket.before,
-        after=context.now(),
-        drift=_drift(context, ticket, task),
-    )
-
-
-def _drift(context: RunContext, ticket: Ticket, task: TaskRun) -> list[str]:
-    """Files that changed under a gate, and that no executor or check accounts for."""
-    run = context.run
-    beside = [run.tasks.get(run.tickets[other].task) for other in ticket.concurrent]
-    # Where hooks watched the gate and it never opened a shell, it cannot have written anything.
-    harmless = ticket.tool_use and not ticket.used_shell
-    own_files_only = beside or harmless or run.open_for(CHECK)
-    paths = []
-    for path, letter in context.edits(ticket.before, context.now()).items():
-        if path in ticket.disturbed or is_by_product(context, task, path):
-            continue
-        if letter == "A" and is_litter(path, run.config):
-            continue
-        if own_files_only and path not in task.change.files:
-            continue
-        if not any(other and claims(context, other, path) for other in beside):
-            paths.append(path)
-    return paths
+    verdict = replace(verdict, head=task.change.head, files=list(task.change.files))
+    return Judged(task.id, ticket.id, verdict, ticket.attempt, ticket.model)

@@ -11,6 +11,8 @@ from typing_extensions import assert_never
 from msd_tools.engine import plan_files
 from msd_tools.engine.context import RunContext, open_run
 from msd_tools.engine.effects import (
+    absorb,
+    final_tree,
     landing,
     ownership,
     phase,
@@ -57,7 +59,7 @@ def _carry_out(context: RunContext, move: effects.Move) -> None:
         case effects.IssueCheck():
             tickets.issue_check(context, move)
         case effects.Absorb():
-            ownership.absorb(context, tasks[move.task])
+            absorb.absorb(context, tasks[move.task])
         case effects.Survey():
             ownership.survey(context, tasks[move.task])
         case effects.Inspect():
@@ -73,7 +75,7 @@ def _carry_out(context: RunContext, move: effects.Move) -> None:
         case effects.CloseWave():
             phase.close_wave(context)
         case effects.ConfirmTree():
-            landing.confirm_tree(context)
+            final_tree.confirm_tree(context)
         case effects.Conclude():
             phase.conclude(context)
         case _:

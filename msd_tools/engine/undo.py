@@ -6,6 +6,7 @@ from msd_tools.engine.context import RunContext
 from msd_tools.engine.effects import revert
 from msd_tools.engine.turns import advance
 from msd_tools.errors import Json, MsdError
+from msd_tools.machine import chains
 from msd_tools.machine.enums import RevertKind, Step
 from msd_tools.machine.events.revert import Redoing, Reverted, Undoing
 from msd_tools.machine.events.run import WaveBegan
@@ -23,9 +24,14 @@ def undo(context: RunContext, task_id: str) -> Json:
     if task.step is not Step.ASIDE and (later := _built_on(context.run, task)):
         message = f"{listing(later)} came later and built on {task.id}"
         raise MsdError("built_on", message, f"Undo {later[-1]} first.")
+    on_top = [] if task.step is Step.ASIDE else chains.links_on_top(context.run, task)
+    reopened = list(dict.fromkeys(link.task for link in on_top))
     _order(context, task, RevertKind.UNDO, Undoing(task.id))
+    answer = {"undone": task.id, "files": list(task.change.files)}
+    if reopened:
+        return answer | {"reopened": reopened}
     redo = f"msd-tools undo {shell_word(context.plan_path)} {shell_word(task.id)} --redo"
-    return {"undone": task.id, "files": list(task.change.files), "redo": redo}
+    return answer | {"redo": redo}
 
 
 def redo(context: RunContext, task_id: str) -> Json:
@@ -45,13 +51,15 @@ def _built_on(run: Run, task: TaskRun) -> list[str]:
     began = [each for event in run.events if isinstance(event, WaveBegan) for each in event.tasks]
     order = {task_id: number for number, task_id in enumerate(began)}
     dependants = run.held_back_by([task.id])
+    on_top = chains.links_on_top(run, task)
     found = []
     for other in run.planned:
         if other is task or other.step in (Step.WAITING, Step.ASIDE):
             continue
         came_later = order.get(other.id, -1) > order.get(task.id, -1)
         at_risk = task.change.files.keys() if came_later else task.change.shared
-        if other.id in dependants or other.change.files.keys() & at_risk:
+        would_go_whole = any(link in on_top for link in other.change.links[:1])
+        if other.id in dependants or other.change.files.keys() & at_risk or would_go_whole:
             found.append(other.id)
     return sorted(found, key=lambda task_id: order.get(task_id, -1))
 
@@ -63,6 +71,8 @@ def _order(context: RunContext, task: TaskRun, kind: RevertKind, event: Undoing 
         raise MsdError("cannot_undo", run.reason or "the run is on another branch", "")
     if busy := [ticket.id for ticket in run.open.values() if ticket.claimed]:
         raise MsdError("run_busy", f"{listing(busy)} may still be at work", say("hint.busy"))
+    if chains.records_links(run) and (unsorted := [t.id for t in run.in_flight if t.change.spans]):
+        raise MsdError("run_busy", f"{listing(unsorted)} was interrupted", "Resume the run first.")
     if conflicts := revert.obstacles(context, task, Revert(kind, task.step)):
         message = say("reason.revert", task=task.id, files=listing(conflicts))
         raise MsdError("conflict", message, "Nothing was changed.")

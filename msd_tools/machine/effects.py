@@ -24,6 +24,7 @@ class IssueAgent(Struct, frozen=True):
     attempt: int
     agent: str | None
     choice: Choice
+    resume: str | None = None
 
 
 class IssueCheck(Struct, frozen=True):
@@ -79,7 +80,7 @@ class CloseWave(Struct, frozen=True):
 
 
 class ConfirmTree(Struct, frozen=True):
-    """See whether the finished tree is the one that was last checked."""
+    """Compare the finished tree with what passed, and with the tree that was last checked."""
 
 
 class Conclude(Struct, frozen=True):

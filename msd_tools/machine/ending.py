@@ -17,9 +17,24 @@ def next_move(run: Run) -> Move | None:
         return blocked("unfinished", tasks=listing(left))
     if not run.checks.tree_confirmed:
         return ConfirmTree()
+    if question := _ask_about_tree(run):
+        return question
     if command := run.checks.first_unrun(run.checks.commands):
         return checking.start(run, "final", command)
     return checking.settle_red_checks(run) or _sign_off(run)
+
+
+def _ask_about_tree(run: Run) -> Ask | None:
+    """Ask about passed work that the tree lacks, and about edits that nobody has accounted for."""
+    if gone := [task for task in run.gone if f"gone {task}" not in run.settled]:
+        files = [path for task in gone for path in run.gone[task]]
+        return Ask(topics.ChangeGone(listing(gone), listing(files)))
+    unanswered: set[str] = set()
+    for task in run.tasks.values():
+        unanswered |= task.change.unclaimed.keys() - task.change.disowned
+    if paths := [path for path in run.users_edits if path in unanswered]:
+        return Ask(topics.UnclaimedFiles(listing(paths, 30), paths))
+    return None
 
 
 def _sign_off(run: Run) -> Move:
@@ -28,7 +43,7 @@ def _sign_off(run: Run) -> Move:
         return Ended(RunState.COMPLETED)
     if status is Verification.GAPS_FOUND:
         return blocked("gaps", phase=shell_word(run.plan.rpartition("/")[2]))
-    if status is Verification.HUMAN_NEEDED:
+    if status is Verification.HUMAN_NEEDED and not run.sign_off.failed_check:
         return Ask(topics.HumanChecks("; ".join(run.sign_off.human_checks)))
     if status is None and run.mode.verifies:
         return VerificationBegan()

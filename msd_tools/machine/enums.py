@@ -53,7 +53,6 @@ class Fault(StrEnum):
 
     LOST = "lost"
     MALFORMED = "malformed"
-    DRIFT = "drift"
     QUESTION = "question"
 
 
@@ -61,7 +60,6 @@ class RevertKind(StrEnum):
     SET_ASIDE = "set_aside"
     BRING_BACK = "bring_back"
     RESTART = "restart"
-    RESTORE = "restore"
     UNDO = "undo"
 
 

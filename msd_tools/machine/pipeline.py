@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from msd_tools.machine import checking, topics
+from msd_tools.machine import chains, checking, topics
 from msd_tools.machine.dispatch import dispatch, over_fault_limit
 from msd_tools.machine.effects import Absorb, Ask, Conclude, Inspect, Land, Move, Survey
 from msd_tools.machine.enums import Step
@@ -11,6 +11,7 @@ from msd_tools.machine.events.review import Passed, Rejected
 from msd_tools.machine.state import Option, Run
 from msd_tools.machine.task_run import PHASE, TaskRun
 from msd_tools.messages import listing, one_line
+from msd_tools.plans.findings import Finding
 from msd_tools.plans.graph import natural_key
 from msd_tools.policy.report_types import ExecutorReport
 from msd_tools.policy.verdict import mildness
@@ -43,7 +44,7 @@ def _build(run: Run, task: TaskRun) -> Move | None:
     report = task.build.report
     if report and report.status == "needs_input":
         return over_fault_limit(task) or _pass_on_question(task, report)
-    if run.open_for(CHECK) or _suite_in_use(run):
+    if run.open_for(CHECK) or _suite_in_use(run) or chains.builder_must_wait(run, task):
         return None
     # Half an attempt is finished first, so that the waiting check does not judge it.
     if checking.holds_back_executors(run) and not task.build.midway:
@@ -59,7 +60,8 @@ def _pass_on_question(task: TaskRun, report: ExecutorReport) -> Ask:
     if report.checkpoint == "human-action":
         return Ask(topics.HumanAction(question, needs_person), task.id)
     options = [Option(f"o{number}", label) for number, label in enumerate(report.options[:2], 1)]
-    return Ask(topics.ExecutorAsks(question), task.id, options)
+    is_checkpoint = report.checkpoint is not None
+    return Ask(topics.ExecutorAsks(question, needs_person and is_checkpoint), task.id, options)
 
 
 def _recover(task: TaskRun) -> Move:
@@ -84,8 +86,6 @@ def _recover(task: TaskRun) -> Move:
 def _judge(run: Run, task: TaskRun) -> Move | None:
     """Send the task to its next gate, or act on the verdicts."""
     review = task.review
-    for role, drift in review.withheld.items():
-        return Ask(topics.ChangedUnderGate(role, listing(drift.paths)), task.id)
     if task.id == PHASE and review.verdicts:
         return Conclude()
     at_work = {ticket.role for ticket in run.open_of(task.id)}
@@ -102,7 +102,12 @@ def _judge(run: Run, task: TaskRun) -> Move | None:
 
 def _reject(run: Run, task: TaskRun) -> Rejected:
     verdicts = [verdict for verdict in task.review.verdicts.values() if verdict.blocking]
-    findings = [finding for verdict in verdicts for finding in verdict.blocking]
+    findings: list[Finding] = []
+    for finding in (each for verdict in verdicts for each in verdict.blocking):
+        if not any(
+            finding.problem == known.problem and finding.repeats(known) for known in findings
+        ):
+            findings.append(finding)
     return Rejected(
         task.id,
         task.attempt,
@@ -129,6 +134,9 @@ def _must_wait_for_suite(run: Run, task: TaskRun) -> bool:
 def _land(run: Run, task: TaskRun) -> Move | None:
     if task.checks.blames_sibling:
         return checking.settle_blame(run, task)
+    for other in chains.landing_group(run, task):
+        if other.step is not Step.PASSED or other.checks.blames_sibling:
+            return None
     # A batch is staged in id order, but never waits for a sibling in trouble.
     asking = {question.task for question in run.questions.values()}
     for other in [] if run.eager else run.in_flight:
@@ -141,7 +149,7 @@ def _land(run: Run, task: TaskRun) -> Move | None:
 
 def _ask_about_block(run: Run, task: TaskRun) -> Ask | None:
     # A change that comes back may share files with any other, so it waits for a quiet tree.
-    if task.block_settled or (task.step is Step.ASIDE and (run.in_flight or run.questions)):
+    if task.block_settled or (task.step is Step.ASIDE and (run.is_busy or run.questions)):
         return None
     problems = [f"{each.place} {one_line(each.problem, 140)}" for each in task.review.to_fix[:3]]
     return Ask(topics.TaskBlocked(task.rejections, "; ".join(problems) or "-"), task.id)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from graphlib import TopologicalSorter
 
-from msd_tools.machine import checking, ending, pipeline, topics
+from msd_tools.machine import chains, checking, ending, pipeline, topics, whole_review
 from msd_tools.machine.effects import Absorb, Answer, Ask, Begin, CarryOutRevert, CloseWave, Move
 from msd_tools.machine.enums import Step
 from msd_tools.machine.events.run import paused
@@ -37,6 +37,9 @@ def _sort_out_changes(run: Run) -> Absorb | None:
 def _revert(run: Run) -> CarryOutRevert | None:
     if run.open_for(EXECUTOR, CHECK):
         return None
+    # Edits that are not yet sorted into a link could lie on the change that is to go.
+    if chains.records_links(run) and any(task.change.spans for task in run.in_flight):
+        return None
     return next((CarryOutRevert(task.id) for task in run.tasks.values() if task.revert), None)
 
 
@@ -47,6 +50,8 @@ def _answer_unasked(run: Run) -> Answer | None:
         can_wait = isinstance(topic, topics.HumanVerify) and not topic.needs_person
         if run.session.yes or (run.mode.defers_checkpoints and can_wait):
             option = next(each.id for each in question.options if each.recommended)
+            if isinstance(topic, topics.ExecutorAsks) and topic.needs_person:
+                option = "stop"
             return Answer(question.id, option, by="--yes" if run.session.yes else "mode: yolo")
     return None
 
@@ -83,7 +88,9 @@ def _work(run: Run) -> Move | None:
         return CloseWave()
     if begin := _starters(run):
         return _start(run, begin)
-    return None if run.in_flight or run.open else ending.next_move(run)
+    if review := whole_review.next_review(run):
+        return review
+    return None if run.is_busy or run.open or run.questions else ending.next_move(run)
 
 
 def _may_start_more(run: Run, asking: set[str]) -> bool:
@@ -92,13 +99,17 @@ def _may_start_more(run: Run, asking: set[str]) -> bool:
     # A block is settled first: its change is still in the tree that new work would build on.
     if any(run.tasks[task].step not in (Step.BUILD, Step.GATES) for task in asking):
         return False
-    return not (run.in_waves and run.in_flight)
+    return not (run.in_waves and run.is_busy)
 
 
 def ready_tasks(run: Run) -> list[TaskRun]:
-    if any(task.internal and task.step is not Step.DONE for task in run.tasks.values()):
+    if run.mode.commits and any(t.internal and t.step is not Step.DONE for t in run.tasks.values()):
         return []
-    unfinished = [t.id for t in run.planned if t.step is not Step.DONE or t.spec.halted]
+    unfinished = []
+    for task in run.planned:
+        is_usable = task.step is Step.DONE or (not run.in_waves and chains.can_be_built_on(task))
+        if not is_usable or task.spec.halted:
+            unfinished.append(task.id)
     held = run.held_back_by(unfinished)
     return [task for task in run.planned if task.step is Step.WAITING and task.id not in held]
 
@@ -112,15 +123,15 @@ def _starters(run: Run) -> Begin | None:
         return Begin(wave.tasks, wave.reasons)
     if checking.holds_back_executors(run):
         return None
-    beside = [task.spec for task in run.in_flight]
-    chosen = []
-    chains = _chain_lengths(run)
-    for task in sorted(ready, key=lambda task: -chains[task.id]):
-        fits = len(beside) < run.config.max_parallel
-        if fits and not any(clash(task.spec, other, run.config) for other in beside):
-            beside.append(task.spec)
-            chosen.append(task.id)
-    return Begin(chosen) if chosen else None
+    room = run.config.max_parallel - sum(task.step is not Step.PASSED for task in run.in_flight)
+    chosen: list[TaskRun] = []
+    lengths = _chain_lengths(run)
+    for task in sorted(ready, key=lambda task: -lengths[task.id]):
+        if len(chosen) >= room or any(clash(task.spec, each.spec, run.config) for each in chosen):
+            continue
+        if chains.has_room_for(run, task):
+            chosen.append(task)
+    return Begin([task.id for task in chosen]) if chosen else None
 
 
 def _chain_lengths(run: Run) -> dict[str, int]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from msd_tools.machine.events.base import Event
     from msd_tools.machine.events.session import TokensSpent
     from msd_tools.machine.topics import AnyTopic
+
+DEFAULT_EXECUTOR = "__default__"
+Grouping = Literal["groups", "merged", "first_rules"]
 
 
 class Option(Struct, frozen=True):
@@ -71,6 +74,8 @@ class SignOff:
     status: Verification | None = None
     deferred: list[str] = field(default_factory=list)
     human_checks: list[str] = field(default_factory=list)
+    failed_check: str = ""
+    """The user's account of a check that failed, until it is written down as a gap."""
 
 
 @dataclass
@@ -95,6 +100,8 @@ class Run:
     """Only for showing. What a format changes is in `mode`."""
     project: str = ""
     mode: RunMode = field(default_factory=RunMode)
+    grouping: Grouping = "groups"
+    """How a checklist's steps become tasks, which is settled when the run first opens."""
     config: Config = field(default_factory=Config)
     state: RunState = RunState.RUNNING
     reason: str = ""
@@ -111,6 +118,7 @@ class Run:
     questions: dict[str, Question] = field(default_factory=dict)
     answers: dict[str, str] = field(default_factory=dict)
     asked_count: int = 0
+    link_count: int = 0
     settled: set[str] = field(default_factory=set)
     """Matters that are asked about only once, such as a task's setup."""
 
@@ -119,6 +127,11 @@ class Run:
     waves: Waves = field(default_factory=Waves)
     sign_off: SignOff = field(default_factory=SignOff)
     plan_files: PlanFiles = field(default_factory=PlanFiles)
+    finished_tree: str = ""
+    gone: dict[str, list[str]] = field(default_factory=dict)
+    """By task, the files whose passed change the finished tree lacks."""
+    users_edits: list[str] = field(default_factory=list)
+    """Files of no task that changed during the run."""
     usage: dict[str, TokensSpent] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
@@ -156,6 +169,26 @@ class Run:
     @property
     def in_flight(self) -> list[TaskRun]:
         return [task for task in self.tasks.values() if task.step.in_flight]
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether a task is under way, other than one that only waits for another to land."""
+        return any(task.step is not Step.PASSED for task in self.in_flight)
+
+    @property
+    def owed(self) -> list[str]:
+        """What only a person can do or check, in words."""
+        found = list(self.sign_off.deferred)
+        for task in self.planned:
+            was_deferred = any(each.startswith(f"{task.id}: ") for each in found)
+            for name in [] if was_deferred else task.review.owed:
+                found.append(f"{task.id}: {task.spec.criteria.get(name, name)}")
+        return found
+
+    @property
+    def builder(self) -> str | None:
+        """The type of agent that builds; None for the client's own."""
+        return None if self.executor == DEFAULT_EXECUTOR else self.executor
 
     @property
     def tokens(self) -> int:

@@ -34,6 +34,26 @@ class EditSpan:
     watched: bool = True
     """False after an interruption, when the user may have worked in the tree too."""
     ended: float = 0
+    began: float = 0
+    may_have_used_shell: bool = True
+    """False where hooks saw every write, so that any other edit is the user's."""
+
+
+@dataclass
+class Link:
+    """One build or fix, as two snapshots that differ by its edits alone."""
+
+    task: str
+    before: str
+    after: str
+    files: list[str]
+    on: list[str]
+    """The tasks of its chain that had not landed when it was built."""
+    number: int = 0
+    attempt: int = 1
+    fixes: list[Finding] = field(default_factory=list)
+    earlier: tuple[str, str, dict[str, str]] | None = None
+    """The task's base, head and files without it."""
 
 
 @dataclass
@@ -53,6 +73,14 @@ class Change:
     """Paths that a task which ran at the same time may also have written."""
     written: set[str] = field(default_factory=set)
     """Paths that a hook saw it write, or that it reported."""
+    reported: set[str] = field(default_factory=set)
+    unclaimed: dict[str, str] = field(default_factory=dict)
+    """Paths that changed meanwhile and that no task claims, each with a snapshot from before."""
+    disowned: set[str] = field(default_factory=set)
+    """Those of `unclaimed` that are known not to be the task's."""
+    links: list[Link] = field(default_factory=list)
+    is_staged: bool = False
+    """It was staged together with the tasks that it is entangled with."""
     spans: list[EditSpan] = field(default_factory=list)
     conflicts: list[str] = field(default_factory=list)
     """Paths in which the user's edits keep the approved change from being staged."""
@@ -85,19 +113,17 @@ class Build:
     recovered: bool = False
     """What an interrupted executor left is on its way to the gates."""
     may_be_empty: bool = False
+    to_claim: list[str] = field(default_factory=list)
+    """Files that its executor is being asked to claim or disown."""
+    was_asked_to_claim: bool = False
+    accidents: list[str] = field(default_factory=list)
+    """Files that it then said it had changed by mistake."""
+    earlier_build: tuple[str, str] | None = None
+    """The base and head of a build that was taken out along with another task."""
 
     @property
     def summary(self) -> str:
         return self.report.summary if self.report else ""
-
-
-class Drift(NamedTuple):
-    """A verdict given while files changed, held until the user says who changed them."""
-
-    verdict: Verdict
-    before: str
-    after: str
-    paths: list[str]
 
 
 @dataclass
@@ -106,7 +132,12 @@ class Review:
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     """By gate, on the present content."""
     last_verdicts: dict[str, Verdict] = field(default_factory=dict)
-    withheld: dict[str, Drift] = field(default_factory=dict)
+    later_gates: list[str] = field(default_factory=list)
+    """Gates that it leaves to the review of the whole change."""
+    covers: list[str] = field(default_factory=list)
+    """For that review, the tasks that it judges."""
+    owed: list[str] = field(default_factory=list)
+    """The ids of criteria that only a person can meet."""
 
     to_fix: list[Finding] = field(default_factory=list)
     last_severity: Severity | None = None
@@ -144,7 +175,6 @@ class Revert:
     otherwise: Step
     """Where the task goes if other edits are in the way."""
     deletes_new_files: bool = False
-    drift: Drift | None = None
 
 
 @dataclass(eq=False)
@@ -176,6 +206,11 @@ class TaskRun:
     @property
     def attempt(self) -> int:
         return self.rejections + 1
+
+    @property
+    def is_unlanded(self) -> bool:
+        """Whether it has links in the tree that have not passed into the index."""
+        return bool(self.change.links) and self.step not in (Step.DONE, Step.ASIDE)
 
     def count_fault(self, fault: Fault) -> None:
         self.fault_counts[fault] = self.fault_counts.get(fault, 0) + 1

@@ -17,6 +17,13 @@ class Ticket:
     model: str | None = None
     effort: str | None = None
     command: str = ""
+    resume: str | None = None
+    """The earlier agent that is to be continued for it."""
+    client: int | None = None
+    slot: int | None = None
+    """Which pair of copies of the project a gate works in."""
+    secrets: dict[str, str] = field(default_factory=dict)
+    """The version of each secret file when it started."""
     before: str = ""
     """A snapshot of the working tree when it started."""
     after: str = ""
@@ -35,8 +42,6 @@ class Ticket:
     used_shell: bool = False
     concurrent: set[str] = field(default_factory=set)
     """Executors' tickets that were open at the same time."""
-    disturbed: set[str] = field(default_factory=set)
-    """Paths that MSD or a check changed while it was open."""
 
     @property
     def claimed(self) -> bool:

@@ -11,13 +11,13 @@ from typing import ClassVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from msd_tools.machine.enums import Fault, RevertKind, RunState, Step, Verification
-from msd_tools.machine.state import Question, Run
-from msd_tools.machine.task_run import Guidance, Recovery, Revert
-from msd_tools.machine.transitions import take_verdict
+from msd_tools.machine.enums import RevertKind, RunState, Step, Verification
+from msd_tools.machine.state import DEFAULT_EXECUTOR, Question, Run
+from msd_tools.machine.task_run import EditSpan, Guidance, Recovery, Revert, TaskRun
+from msd_tools.messages import listing, say
+from msd_tools.plans.model import Task
 from msd_tools.store.config import Check
 
-DEFAULT_EXECUTOR = "__default__"
 FREE_TEXT = "other"
 """Claude Code always lets the user type an answer of their own."""
 
@@ -157,19 +157,52 @@ class DeleteFiles(Topic, tag="delete_files"):
             recovery.deletes_new_files = option == "delete"
 
 
-class ChangedUnderGate(Topic, tag="drift"):
-    role: str
+class FixInterrupted(TaskInterrupted, tag="interrupted_fix"):
+    """Other tasks are built on this one, so it cannot start again."""
+
+
+class UnseenFiles(Topic, tag="unseen_files"):
     files: str
+    paths: list[str]
+    asked_afresh = True
 
     def settle(self, run: Run, question: Question, option: str, text: str) -> None:
-        task = run.tasks[question.task]
-        drift = task.review.withheld.pop(self.role)
-        if option == "mine":
-            take_verdict(task, drift.verdict)
-            return
-        task.count_fault(Fault.DRIFT)
-        if option == "restore":
-            task.revert = Revert(RevertKind.RESTORE, otherwise=task.step, drift=drift)
+        run.settled.update(f"unseen {path}" for path in self.paths)
+
+
+class UnseenCode(UnseenFiles, tag="unseen_code"):
+    pass
+
+
+class UnclaimedFiles(Topic, tag="unclaimed_files"):
+    files: str
+    paths: list[str]
+    asked_afresh = True
+
+    def settle(self, run: Run, question: Question, option: str, text: str) -> None:
+        named = {name.strip() for name in text.replace("\n", ",").split(",")}
+        claimed = {}
+        for task in run.tasks.values():
+            for path in task.change.unclaimed.keys() & self.paths:
+                task.change.disowned.add(path)
+                if option == "all" or path in named:
+                    claimed[path] = task.change.unclaimed[path]
+        if claimed:  # They become a task of their own, so that they too pass the gates.
+            title = say("note.unreported_task", files=listing(claimed))
+            spec = Task(f"unreported-{question.id}", title, text=title)
+            task = run.tasks[spec.id] = TaskRun(spec, Step.INSPECT, internal=True)
+            task.change.unclaimed, task.change.written = claimed, set(claimed)
+            task.change.spans.append(EditSpan(run.finished_tree, run.finished_tree))
+
+
+class ChangeGone(Topic, tag="gone"):
+    tasks: str
+    files: str
+    stops_as = RunState.BLOCKED
+    asked_afresh = True
+
+    def settle(self, run: Run, question: Question, option: str, text: str) -> None:
+        run.settled.update(f"gone {task}" for task in run.gone)
 
 
 class RedFromTheStart(Topic, tag="baseline"):
@@ -188,7 +221,12 @@ class HumanChecks(Topic, tag="human_checks"):
     is_sign_off = True
 
     def settle(self, run: Run, question: Question, option: str, text: str) -> None:
+        if option == FREE_TEXT:
+            run.sign_off.failed_check = text
+            return
         run.sign_off.deferred.clear()
+        for task in run.planned:
+            task.review.owed = []
         run.sign_off.status = Verification.CONFIRMED
 
 
@@ -204,7 +242,11 @@ AnyTopic = (
     | TaskInterrupted
     | WhoseFiles
     | DeleteFiles
-    | ChangedUnderGate
+    | FixInterrupted
+    | UnseenFiles
+    | UnseenCode
+    | UnclaimedFiles
+    | ChangeGone
     | RedFromTheStart
     | HumanChecks
 )

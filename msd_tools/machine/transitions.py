@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from msd_tools.machine.enums import RunState, TicketEnd
+from msd_tools.machine.enums import RunState, Step, TicketEnd
 from msd_tools.machine.state import Run
 from msd_tools.machine.task_run import PHASE, EditSpan, TaskRun
 from msd_tools.machine.ticket import Ticket
 from msd_tools.policy.verdict import Verdict
-from msd_tools.store.roles import QA
+from msd_tools.store.roles import EXECUTOR, QA
 
 
 def close(run: Run, ticket_id: str, outcome: TicketEnd, at: float | None = None) -> Ticket:
@@ -20,6 +20,8 @@ def end_span(task: TaskRun, ticket: Ticket, after: str, watched: bool) -> None:
     """Note what the tree was before and after a closed executor's ticket."""
     ticket.after = after
     span = EditSpan(ticket.before, after, ticket.concurrent, watched, ticket.closed_at or 0)
+    span.began = ticket.claimed_at or 0
+    span.may_have_used_shell = ticket.used_shell or not ticket.tool_use
     task.change.spans.append(span)
 
 
@@ -49,7 +51,6 @@ def withdraw(run: Run, task: TaskRun) -> None:
         if question.task == task.id:
             del run.questions[question.id]
     task.review.verdicts.clear()
-    task.review.withheld.clear()
 
 
 def start_over(run: Run, task: TaskRun) -> TaskRun:
@@ -58,19 +59,36 @@ def start_over(run: Run, task: TaskRun) -> TaskRun:
     fresh = run.tasks[task.id] = TaskRun(task.spec, written_status=task.written_status)
     # What the user saw of the old build says nothing of the new one.
     fresh.build.guidance = [g for g in task.build.guidance if g.checkpoint != "human-verify"]
+    uncover(run, task)
     drop_sign_off(run)
     if run.state is RunState.COMPLETED:
         halt(run, RunState.PAUSED, "")
     return fresh
 
 
-def take_verdict(task: TaskRun, verdict: Verdict) -> None:
+def uncover(run: Run, task: TaskRun) -> None:
+    """Take a task out of the review of the whole change, which has not seen its next build."""
+    for review in list(run.tasks.values()):
+        if task.id not in review.review.covers:
+            continue
+        review.review.covers.remove(task.id)
+        has_edited = any(
+            t.task == review.id and t.role == EXECUTOR and t.claimed for t in run.tickets.values()
+        )
+        if review.step is not Step.DONE and not has_edited:  # It starts again, without that task.
+            withdraw(run, run.tasks.pop(review.id))
+
+
+def take_verdict(run: Run, task: TaskRun, verdict: Verdict) -> None:
     review = task.review
     review.verdicts[verdict.role] = review.last_verdicts[verdict.role] = verdict
     review.unconfirmed[verdict.role] = verdict.blocking
-    known = {(finding.file, finding.problem) for finding in review.debt}
-    review.debt += [each for each in verdict.debt if (each.file, each.problem) not in known]
+    known = [*review.debt]
+    for name in review.covers:
+        known += run.tasks[name].review.debt
+    review.debt += [new for new in verdict.debt if not any(map(new.repeats, known))]
     if verdict.role == QA:
+        review.owed = [each.id for each in verdict.report.criteria if each.needs_person]
         causes = {failure.cause for failure in verdict.report.failures}
         task.checks.blames_sibling = "sibling" in causes
         task.checks.owns_red = "task" in causes

@@ -12,6 +12,8 @@ from msd_tools.errors import Json
 class RunMode:
     """A format's writer supplies this, so that nothing else needs to know the format."""
 
+    schedule: Literal["plan", "eager"] = "eager"
+    """The default."""
     commits: bool = False
     """A passed task is committed, not staged, and the pre-commit hook runs after each wave."""
     strict_waves: bool = False
@@ -24,7 +26,7 @@ class RunMode:
     summaries: bool = False
     """Each executor writes a summary, whose presence the format reads as "done"."""
     declares_every_file: bool = False
-    """Even a task that names no file is expected to change one."""
+    """The plan lists each task's files, where other formats only mention some."""
     defers_checkpoints: bool = False
     """A person's check is put off to the end without asking, unless the plan forbids that."""
     executor: str | None = None
@@ -37,11 +39,13 @@ class RunMode:
     """The user is told, with each agent, that it shows no output until it returns."""
 
 
-AGENT_SPEC_MODE = RunMode(declares_every_file=True)
-SDD_MODE = RunMode(declares_every_file=True, skill="agent-spec-sdd-run-tasks")
+AGENT_SPEC_MODE = RunMode("plan", declares_every_file=True)
+SDD_MODE = RunMode("plan", declares_every_file=True, skill="agent-spec-sdd-run-tasks")
 PHASE_MODE = RunMode(
+    schedule="plan",
     commits=True,
     strict_waves=True,
+    declares_every_file=True,
     gates="none",
     signs_off=True,
     summaries=True,

@@ -68,8 +68,7 @@ class Task:
     """Checks that belong to this task alone."""
     test_first: bool = False
     """It is meant to end with failing tests that a later task makes pass."""
-    # With a plain default, a task decoded from an older journal would lack it in `vars`.
-    checks_only: bool = field(default_factory=bool)
+    checks_only: bool = False
     """Its steps only run the tests, so it needs no agent."""
     merged_ids: list[str] = field(default_factory=list)
     """In a checklist read with `merged`: the ids of the groups that it holds."""

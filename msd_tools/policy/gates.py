@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from msd_tools.errors import Json
 from msd_tools.messages import say
@@ -25,6 +25,8 @@ _NAMED_ERROR = re.compile(r"\b(?:Erro?[A-Z]\w+|[A-Z]\w+(?:Error|Exception))\b")
 class GateChoice:
     gates: list[str]
     reason: str
+    later: list[str] = field(default_factory=list)
+    """Gates that are left to the review of the whole change."""
 
 
 def choose_gates(task: Task, config: Config, touched: Iterable[str] = ()) -> GateChoice:
@@ -37,6 +39,17 @@ def choose_gates(task: Task, config: Config, touched: Iterable[str] = ()) -> Gat
         if len(actual.gates) > len(planned.gates):
             return GateChoice(actual.gates, say("why.grown", reason=actual.reason))
     return planned
+
+
+def leave_to_whole_review(
+    choice: GateChoice, task: Task, config: Config, touched: Iterable[str]
+) -> GateChoice:
+    """Keep only QA for a task, unless it declares its gates, is critical or has a high risk."""
+    holds = risks(task, config, touched)
+    later = [gate for gate in choice.gates if gate != QA]
+    if not later or task.gates is not None or holds["critical_path"] or holds["high_risk"]:
+        return choice
+    return GateChoice([QA], say("why.whole_review", reason=choice.reason), later)
 
 
 def qa_must_repeat(

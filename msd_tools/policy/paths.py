@@ -77,6 +77,14 @@ def critical_category(paths: Iterable[str], config: Config) -> str | None:
     return next(filter(None, (_category(path, config) for path in paths)), None)
 
 
+def follows_manifest(path: str, changed: Iterable[str], config: Config) -> bool:
+    """Whether it is the lock file of one of the changed manifests."""
+    folder, name = posixpath.split(path)
+    manifests = config.table("lock_files").get(name)
+    below = (each for each in changed if covers(folder or ".", each))
+    return bool(manifests) and any(matches_file(each, manifests) for each in below)
+
+
 def is_litter(path: str, config: Config) -> bool:
     """Whether it is, or lies in, a cache that running tests leaves behind."""
     return matches(path, config.table("litter")["patterns"])

@@ -18,6 +18,8 @@ class ExecutorReport(Struct, frozen=True):
     """None once its question is answered, or where only a summary is known."""
     summary: str = ""
     files: list[str] = []
+    not_mine: list[str] = []
+    by_mistake: list[str] = []
     question: str = ""
     options: list[str] = []
     checkpoint: str | None = None

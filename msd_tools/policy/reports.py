@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from msd_tools.errors import Json, MsdError
+from msd_tools.messages import listing, say
 from msd_tools.plans.agent_spec_reports import REJECTIONS, SKIPS, from_original
 from msd_tools.plans.coerce import coerce, word_of
-from msd_tools.store.schemas import first_fault, load_schema
+from msd_tools.store.roles import QA
+from msd_tools.store.schemas import faults, first_fault, load_schema
 
 MAX_REPORT_BYTES = 1_000_000
 MAX_BROKEN_OBJECTS = 200
@@ -18,49 +21,80 @@ _STATUS = r"""["'“]?status["'”]?\s*:\s*["'“]?(?:done|needs.input|failed)""
 # Keys that show an object to be meant as the report, even one that does not parse.
 _GATE_KEYS = re.compile(r"""["'“](?:findings|resumo|veredito|problemas|problems)["'”]\s*:""")
 _EXECUTOR_KEYS = re.compile(rf"""[{{,]\s*(?:{_STATUS}|["'“](?:summary|question)["'”]\s*:)""", re.I)
-_SHAPES = {
-    "executor": '{"status": "done|needs_input|failed", "summary": "..."}',
-    "gate": '{"findings": [{"severity", "category", "file", "line", "problem", "fix"}]}',
-}
+_MOST_PROBLEMS = 20
 
 
-def parse_report(role: str, text: str) -> Json:
-    """The report in `text`: bare JSON, fenced, or among prose. An executor may send prose alone."""
+class _Unreadable(Exception):
+    """The text holds no report that could be checked."""
+
+
+def parse_report(role: str, text: str, criteria: Iterable[str] = ()) -> Json:
+    """The report in `text`: bare JSON, fenced, or among prose.
+
+    It must account for each of `criteria` by id, unless it has agent-spec's own shape.
+    """
     kind = "executor" if role == "executor" else "gate"
-    data = text.encode(errors="replace")
-    if len(data) > MAX_REPORT_BYTES:
-        raise _malformed(kind, "it is over the limit of 1 MB a report")
-    text = data.decode().removeprefix("\ufeff").strip()
-    if not text:
-        raise _malformed(kind, "it is empty")
-    found = _find_report(kind, text)
-    report = _executor_report(found, text) if kind == "executor" else _gate_report(found)
-    if fault := first_fault(load_schema(kind), report):
-        raise _malformed(kind, str(fault))
-    if kind == "gate" and _rejects_without_cause(report):
-        raise _malformed(kind, "it rejects the task but names no finding")
+    try:
+        report, problems = _read(kind, text, list(criteria))
+    except _Unreadable as error:
+        problems = [str(error)]
+    if problems:
+        message = f"the report is malformed: {'; '.join(problems[:_MOST_PROBLEMS])}"
+        shape = say(f"hint.report_shape.{'qa' if role == QA else kind}")
+        raise MsdError("bad_report", message, say("hint.resend", shape=shape))
     return report
 
 
-def _executor_report(found: Json | None, text: str) -> Json:
+def _read(kind: str, text: str, criteria: list[str]) -> tuple[Json, list[str]]:
+    """The report, and everything that is wrong with it, so that one repair is enough."""
+    data = text.encode(errors="replace")
+    if len(data) > MAX_REPORT_BYTES:
+        raise _Unreadable("it is over the limit of 1 MB a report")
+    text = data.decode().removeprefix("\ufeff").strip()
+    if not text:
+        raise _Unreadable("it is empty")
+    found = _find_report(kind, text)
+    report = _executor_report(found) if kind == "executor" else _gate_report(found)
+    problems = [str(fault) for fault in faults(load_schema(kind), report)]
+    if not report.get("original") and (missing := _untraced(report, criteria)):
+        problems.insert(0, f"`criteria` has no entry for {listing(missing, 100)}")
+    if not problems and kind == "gate" and _rejects_without_cause(report):
+        problems.append("it rejects the task but names no finding")
+    return report, problems
+
+
+def _untraced(report: Json, criteria: list[str]) -> list[str]:
+    """The criteria that the report leaves out. Those that it has get the plan's spelling."""
+    spelling = {word_of(each): each for each in criteria}
+    entries = report.get("criteria")
+    traced = set()
+    for entry in entries if isinstance(entries, list) else []:
+        if isinstance(entry, dict) and "id" in entry:
+            if entry["id"] not in criteria:
+                entry["id"] = spelling.get(word_of(entry["id"]), entry["id"])
+            traced.add(str(entry["id"]))
+    return [each for each in criteria if each not in traced]
+
+
+def _executor_report(found: Json | None) -> Json:
     if found is None:
-        return {"status": "done", "summary": text}
+        raise _Unreadable("it holds no JSON object with a status")
     report: Json = coerce(found, load_schema("executor"))
     if report.get("status") == "needs_input":
         report["question"] = report.get("question") or report.get("summary")
         if not report["question"]:
-            raise _malformed("executor", "needs_input comes with no question")
+            raise _Unreadable("needs_input comes with no question")
         report.setdefault("summary", report["question"])
     return report
 
 
 def _gate_report(found: Json | None) -> Json:
     if found is None:
-        raise _malformed("gate", "it holds no JSON object with findings")
+        raise _Unreadable("it holds no JSON object with findings")
     own = {key: value for key, value in found.items() if key != "original"}
     report: Json = from_original(found) or coerce(own, load_schema("gate"))
     if report.get("original") and report["verdict"] in SKIPS:
-        raise _malformed("gate", "the review was skipped, although QA has not rejected the task")
+        raise _Unreadable("the review was skipped, although QA has not rejected the task")
     if isinstance(candidates := report.get("rule_candidates"), list):
         # They never decide a verdict, so a useless one is not worth another round.
         shape = load_schema("gate")["properties"]["rule_candidates"]["items"]
@@ -95,7 +129,7 @@ def _find_report(kind: str, text: str) -> Json | None:
             if broken == MAX_BROKEN_OBJECTS:
                 break
         except (ValueError, RecursionError) as error:
-            raise _malformed(kind, f"its JSON cannot be read: {error}") from None
+            raise _Unreadable(f"its JSON cannot be read: {error}") from None
         else:
             alone = not text[max(begin - 1, 0) : begin].strip("\n")
             if _is_report(kind, found, alone, whole=at - begin == len(text)):
@@ -103,9 +137,9 @@ def _find_report(kind: str, text: str) -> Json | None:
     outside.append(text[at:])
     begun = kind == "executor" and re.match(r"(```\w*\s*)?\{", text) and not reports
     if trouble and (begun or keys.search("".join(outside))):
-        raise _malformed(kind, f"its JSON is broken: {trouble}")
+        raise _Unreadable(f"its JSON is broken: {trouble}")
     if any(report != reports[0] for report in reports):
-        raise _malformed(kind, "it holds more than one report")
+        raise _Unreadable("it holds more than one report")
     # An escaped half of a surrogate pair could not be written to any file.
     clean = json.dumps(reports[:1], ensure_ascii=False).encode(errors="replace")
     return next(iter(json.loads(clean)), None)
@@ -129,8 +163,3 @@ def _unique_keys(pairs: list[tuple[str, Any]]) -> Json:
         if data.setdefault(key, value) != value:
             raise ValueError(f"the key {key[:50]} has two values")
     return data
-
-
-def _malformed(kind: str, why: str) -> MsdError:
-    hint = f"Send the report again as one JSON object: {_SHAPES[kind]}"
-    return MsdError("bad_report", f"the report is malformed: {why}", hint)

@@ -77,7 +77,7 @@ def _implied(report: GateReport) -> list[Finding]:
     """What blocks whatever the settings: an unmet criterion, and a test that the task broke."""
     findings = []
     for criterion in report.criteria:
-        if not criterion.met:
+        if not criterion.met and not criterion.needs_person:
             evidence = f": {criterion.evidence}" if criterion.evidence else ""
             findings.append(proven("unmet", "", "high", id=criterion.id, evidence=evidence))
     for failure in report.failures:

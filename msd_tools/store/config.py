@@ -35,7 +35,8 @@ class Config:
     check_timeout: int = 1800
     max_attempts: int = 3
     max_parallel: int = 4
-    schedule: Literal["plan", "eager"] = "plan"
+    schedule: Literal["plan", "eager"] | None = None
+    """None leaves it to the plan's format."""
     blocking_severities: list[str] = field(default_factory=lambda: list(SERIOUS))
     blocking_categories: list[str] = field(default_factory=list)
     model_floor: str | None = None
@@ -68,7 +69,8 @@ def load_config(top: Path) -> Config:
 
 def table_names() -> list[str]:
     """The tables that a config may override."""
-    return sorted([*_JSON_TABLES, *(path.stem for path in RULES.glob("*.yaml"))])
+    names = {*_JSON_TABLES, *(path.stem for path in RULES.glob("*.yaml"))}
+    return sorted(names - {"secret_files"})  # Snapshots are taken with no config at hand.
 
 
 @cache

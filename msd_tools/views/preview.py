@@ -15,9 +15,8 @@ from msd_tools.engine.reconcile import require_sound, take_in_plan
 from msd_tools.errors import Json
 from msd_tools.machine.dispatch import model_for
 from msd_tools.machine.enums import Step
-from msd_tools.machine.state import Run
+from msd_tools.machine.state import DEFAULT_EXECUTOR, Run
 from msd_tools.machine.task_run import PHASE, TaskRun
-from msd_tools.machine.topics import DEFAULT_EXECUTOR
 from msd_tools.plans.graph import in_order
 from msd_tools.plans.load import load_plan
 from msd_tools.plans.model import Task
@@ -44,6 +43,7 @@ def preview(argument: str, cwd: Path, request: start.Request) -> Json:
     starting = {task["id"] for task in tasks}
     left = [task.id for task in run.left]
     verifier = _verifier(run) if len(left) == len(tasks) else None
+    review = list(dict.fromkeys(gate for task in tasks for gate in task["later_gates"]))
     flags = " --gates" * request.gates + f" --schedule {request.schedule}" * bool(request.schedule)
     return {
         "plan": run.plan,
@@ -57,8 +57,9 @@ def preview(argument: str, cwd: Path, request: start.Request) -> Json:
         "checks": to_builtins(run.checks.chosen),
         "check_choices": run.checks.choices if run.checks.chosen is None else [],
         "verifier": verifier,
+        "whole_review": review,
         "calls": {
-            bound: sum(task["calls"][bound] for task in tasks) + bool(verifier)
+            bound: sum(task["calls"][bound] for task in tasks) + bool(verifier) + bool(review)
             for bound in ("least", "most")
         },
         "has_git": has_git(context.top),
@@ -72,9 +73,9 @@ def _opened(argument: str, cwd: Path, request: start.Request) -> RunContext:
     plan = load_plan(argument, cwd)
     require_sound(plan)
     context = RunContext(plan.top, plan.path, read_only=True)
-    context.plan = plan
     config = start.config_for(context, request)
     context.record(start.opening(context, request, config))
+    context.forget_plan()
     take_in_plan(context, resuming=True)
     return context
 
@@ -105,6 +106,7 @@ def _task(context: RunContext, task: TaskRun) -> Json:
         "after": task.spec.waits_for,
         "executor": asdict(model_for(run, task, EXECUTOR)),
         "gates": {role: asdict(model_for(run, task, role)) for role in choice.gates},
+        "later_gates": choice.later,
         "gates_reason": choice.reason if run.mode.gates != "none" else "a phase needs --gates",
         "commands": task.spec.commands,
         "calls": _calls(run, task, choice.gates),
@@ -115,6 +117,8 @@ def _calls(run: Run, task: TaskRun, gates: list[str]) -> Json:
     """The fewest and most agent calls. Any task may be sent to QA, and inferred gates can grow."""
     possible = GATES if run.mode.gates != "none" and task.spec.gates is None else {QA, *gates}
     passed = [role for role, verdict in task.review.last_verdicts.items() if not verdict.blocking]
+    if task.spec.checks_only and run.checks.chosen:
+        return {"least": 0, "most": run.attempts_allowed(task) * (1 + len(possible))}
     builds = task.step in (Step.WAITING, Step.BUILD) and not task.spec.ticked_elsewhere
     attempts = max(1, run.attempts_allowed(task) - task.rejections)
     least = builds + sum(role not in passed for role in gates)

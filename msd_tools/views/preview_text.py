@@ -24,6 +24,7 @@ def preview_text(preview: Json, whole: bool = False) -> str:
         [
             clean(f"Executor: {preview['executor'] or _choice(preview['executor_choices'])}"),
             *([f"Verifier: {_model(verifier)}, after the last wave"] if verifier else []),
+            *(["Review: once, on the whole change"] if preview["whole_review"] else []),
             f"Agent calls: {calls['least']:,} at least, {calls['most']:,} with every retry",
             *_instructions(preview["instructions"]),
         ],

@@ -48,7 +48,7 @@ class RunView:
         """Follow the plan's files, as the next command would."""
         context, run = self._context, self.run
         # The plan of a running run is read again, since it must not be older than the journal.
-        if not (self.was_run and run.running):
+        if not (self.was_run and run.running) and run.grouping == "groups":
             context.plan = plan
         if not self.was_run:
             config = load_config(plan.top)

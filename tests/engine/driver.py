@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 from pathlib import Path
 
@@ -22,6 +23,12 @@ def finding(severity="high", category="logic", problem="It is wrong.", file="a.t
         "problem": problem,
         "fix": "Mend.",
     }
+
+
+def all_met(brief):
+    """An entry for each criterion in a brief."""
+    listed = brief.partition("\n## Criteria\n")[2].partition("\n## ")[0]
+    return [{"id": name, "met": True} for name in re.findall(r"(?m)^- (.+?): ", listed)]
 
 
 class Refused(Exception):
@@ -122,13 +129,17 @@ class Driver:
 
     def build(self, task, edits=None, **report):
         ticket = self.claim(f"{task} executor")
-        self.edit(self.usual_edits(task) if edits is None else edits)
-        self.report(ticket, {"status": "done", "summary": f"Built {task}.", **report})
+        edits = self.usual_edits(task) if edits is None else edits
+        self.edit(edits)
+        files = [str(self.project.top / path) for path in edits]
+        self.report(
+            ticket, {"status": "done", "summary": f"Built {task}.", "files": files, **report}
+        )
         return self.checks()
 
     def usual_edits(self, task):
         plan = load_plan(self.plan, self.cwd)
-        paths = next((each.paths for each in plan.tasks if each.id == task), [])
+        paths = self.run.tasks[task].spec.paths
         paths = [str(Path(plan.project, path)) for path in paths]
         old = {p: self.project.read(p) if (plan.top / p).exists() else "" for p in paths}
         edits = {path: f"{text}{task}\n" for path, text in old.items()}
@@ -137,7 +148,9 @@ class Driver:
         return edits
 
     def judge(self, name, *findings, **report):
-        self.report(self.claim(name), {"findings": list(findings), **report})
+        ticket = self.claim(name)
+        criteria = {"criteria": all_met(self.briefs[name])} if name.endswith(" qa") else {}
+        self.report(ticket, {"findings": list(findings), **criteria, **report})
         return self.checks()
 
     def approve(self, task):

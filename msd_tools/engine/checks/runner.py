@@ -10,7 +10,7 @@ from msd_tools.engine.checks.output import read_output, with_strict_pipes
 from msd_tools.engine.checks.process import Exit, run_command
 from msd_tools.engine.checks.time_limit import BACKGROUND_SECONDS
 from msd_tools.engine.context import RunContext
-from msd_tools.engine.effects import ownership, phase, tickets
+from msd_tools.engine.effects import absorb, phase, tickets
 from msd_tools.engine.turns import turn
 from msd_tools.errors import Json, MsdError
 from msd_tools.machine.check_state import PRE_COMMIT, CheckResult
@@ -100,7 +100,6 @@ def _record(
             ticket.task,
             _result(context, ticket, exits),
             after=context.now(),
-            touched=list(touched),
             litter=[path for path, letter in touched.items() if letter == "A"],
             rewritten=rewritten,
             committed_rewrites=committed_rewrites,
@@ -134,7 +133,7 @@ def _result(context: RunContext, ticket: Ticket, exits: list[Exit]) -> CheckResu
 def _take_in_rewrites(context: RunContext, ticket: Ticket, touched: dict[str, str]) -> list[str]:
     """Add what the check rewrote in a task's files to its patch. Returns the other files."""
     paths = [path for path, letter in touched.items() if letter == "M"]
-    others = ownership.absorb_rewrites(context, ticket.before, paths)
+    others = absorb.absorb_rewrites(context, ticket.before, paths)
     if new := [path for path in others if path not in context.run.checks.rewritten]:
         context.warn(say("note.rewritten", command=ticket.command, files=listing(new)))
     return others

@@ -6,11 +6,13 @@ from msd_tools.engine.checks.selection import as_checks, candidates
 from msd_tools.engine.context import RunContext
 from msd_tools.engine.effects import phase
 from msd_tools.engine.effects.ownership import is_by_product
+from msd_tools.engine.net_change import net_change
 from msd_tools.errors import MsdError
+from msd_tools.machine import chains
 from msd_tools.machine.enums import Step
 from msd_tools.machine.events.build import ChangeVanished
-from msd_tools.machine.events.checks import ChecksFound, TreeConfirmed
-from msd_tools.machine.events.review import Landed
+from msd_tools.machine.events.checks import ChecksFound
+from msd_tools.machine.events.review import Landed, StagedTogether
 from msd_tools.machine.events.run import blocked
 from msd_tools.machine.state import Run
 from msd_tools.machine.task_run import TaskRun
@@ -24,9 +26,15 @@ from msd_tools.store.roles import EXECUTOR
 
 def land(context: RunContext, task: TaskRun) -> None:
     run = context.run
-    if rebuild_if_gone(context, task):
+    group = chains.landing_group(run, task)
+    if task.change.is_staged:
+        conflicts = task.change.conflicts
+    elif any(rebuild_if_gone(context, each) for each in group):
         return
-    if not run.mode.commits:
+    elif len(group) > 1 or len(task.change.links) > 1:
+        context.record(StagedTogether([each.id for each in group], _stage_links(context, group)))
+        return
+    elif not run.mode.commits:
         conflicts = stage_change(context, task)
     elif conflicts := phase.commit_rest(context, task):
         context.record(blocked("uncommitted", task=task.id, files=listing(conflicts)))
@@ -42,14 +50,17 @@ def land(context: RunContext, task: TaskRun) -> None:
 
 def stage_again(context: RunContext, task: TaskRun) -> None:
     """Stage a task that is approved, but whose staging the user's edits prevented."""
-    has_passed = task.step in (Step.PASSED, Step.DONE) and not task.checks.blames_sibling
+    group = chains.landing_group(context.run, task)
+    has_passed = all(
+        each.step in (Step.PASSED, Step.DONE) and not each.checks.blames_sibling for each in group
+    )
     if not has_passed or not task.change.base:
         raise MsdError("not_passed", f"{task.id} has not passed its gates here", say("hint.next"))
     if context.run.mode.commits or context.off_branch:
         raise MsdError("not_staging", "this run does not stage here", say("hint.next"))
-    if task.step is Step.PASSED:
+    while task.step is Step.PASSED:
         land(context, task)
-    elif task.change.conflicts:
+    if task.change.conflicts:
         _stage_held_back(context)
     if task.change.conflicts:
         message = f"your edits in {listing(task.change.conflicts)} overlap {task.id}'s change"
@@ -78,8 +89,26 @@ def _landed(task: TaskRun, conflicts: list[str], settles: str | None = None) -> 
 
 def stage_change(context: RunContext, task: TaskRun) -> list[str]:
     """Stage all of the change, or none of it and return the files that are in the way."""
-    repo, (base, head) = context.repo, own_span(context, task)
-    if not task.change.files or not (conflicts := stage(repo, base, head)):
+    if len(task.change.links) > 1:
+        return _stage_links(context, [task])
+    return _stage(context, task, *own_span(context, task)) if task.change.files else []
+
+
+def _stage_links(context: RunContext, group: list[TaskRun]) -> list[str]:
+    """Stage what the tasks' links come to, since a rejected link may land only with its fix."""
+    links = chains.links_of(group)
+    base, head, tangled = net_change(context.repo, links)
+    # The user edited these between two links. Once they have staged such a file, it is settled.
+    unstaged = changed(context.repo, index_snapshot(context.repo), context.now()) if tangled else {}
+    if in_the_way := [path for path in tangled if path in unstaged]:
+        return in_the_way
+    head = merge_onto(context.repo, head, head, base, tangled).commit
+    return _stage(context, group[0], base, head)
+
+
+def _stage(context: RunContext, task: TaskRun, base: str, head: str) -> list[str]:
+    repo = context.repo
+    if not (conflicts := stage(repo, base, head)):
         return []
     index = index_snapshot(repo)
     # The user may have staged a file as it now is, or as the last attempt left it.
@@ -125,7 +154,9 @@ def _finished_at(run: Run, task: TaskRun) -> float:
 
 
 def _is_gone(context: RunContext, task: TaskRun) -> bool:
-    files = task.change.files.keys()
+    files = set(task.change.files)
+    for link in chains.links_on_top(context.run, task):
+        files.difference_update(link.files)
     return bool(files) and files.isdisjoint(changed(context.repo, task.change.base, context.now()))
 
 
@@ -153,7 +184,3 @@ def tree_moved(context: RunContext) -> bool:
     if not checks.results:
         return False
     return not checks.checked_tree or bool(context.edits(checks.checked_tree, context.now()))
-
-
-def confirm_tree(context: RunContext) -> None:
-    context.record(TreeConfirmed(tree_moved(context)))

@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import inf
 
+from msd_tools.engine import journal
 from msd_tools.engine.context import RunContext
 from msd_tools.engine.effects import questions
+from msd_tools.machine import chains
 from msd_tools.machine.effects import Ask
 from msd_tools.machine.enums import Step
-from msd_tools.machine.events.build import Absorbed, BuildResumed, Surveyed
+from msd_tools.machine.events.build import BuildResumed, Surveyed
 from msd_tools.machine.state import Option
 from msd_tools.machine.task_run import EditSpan, TaskRun
-from msd_tools.machine.topics import TaskInterrupted
+from msd_tools.machine.topics import FixInterrupted, TaskInterrupted
 from msd_tools.messages import listing, say
-from msd_tools.policy.paths import covers, is_litter
+from msd_tools.policy.paths import covers, follows_manifest, is_litter
 from msd_tools.repo.changes import changed
-from msd_tools.repo.git import Repo
 from msd_tools.repo.merge import merge_onto
-from msd_tools.repo.snapshots import index_snapshot
 
 
 @dataclass
@@ -27,6 +27,7 @@ class SortedEdits:
     shared: list[str] = field(default_factory=list)
     """Those of `own` that another task claims too."""
     unknown: list[str] = field(default_factory=list)
+    """Those that no task claims."""
 
 
 def declares(context: RunContext, task: TaskRun, path: str) -> bool:
@@ -44,19 +45,22 @@ def is_by_product(context: RunContext, task: TaskRun, path: str) -> bool:
     return path in context.run.checks.rewritten and not is_named
 
 
-def _sort(context: RunContext, task: TaskRun, span: EditSpan) -> SortedEdits:
+def sort_edits(context: RunContext, task: TaskRun, span: EditSpan) -> SortedEdits:
     result, rivals = SortedEdits(), _rivals(context, task, span)
-    for path, letter in context.edits(span.before, span.after).items():
-        is_new_litter = letter == "A" and is_litter(path, context.run.config)
-        if is_new_litter and path not in _named(context, task):
+    named = named_files(context, task)
+    for path in context.edits(span.before, span.after):
+        if is_litter(path, context.run.config) and path not in named:
             continue
         claimants = [rival for rival in rivals if claims(context, rival, path)]
         if claims(context, task, path) or _outlasted(context, span, claimants, path):
             result.own.append(path)
             if claimants:
                 result.shared.append(path)
-        elif not claimants:
+        elif not claimants and not context.is_by_product(path):
             result.unknown.append(path)
+    manifests = [*result.own, *task.change.files]
+    result.own += [p for p in result.unknown if follows_manifest(p, manifests, context.run.config)]
+    result.unknown = [path for path in result.unknown if path not in result.own]
     if result.unknown:
         users = _committed_by_user(context, task, span)
         result.unknown = [path for path in result.unknown if path not in users]
@@ -86,7 +90,7 @@ def _outlasted(context: RunContext, span: EditSpan, claimants: list[TaskRun], pa
     return path in context.edits(last.after, span.after)
 
 
-def _named(context: RunContext, task: TaskRun) -> set[str]:
+def named_files(context: RunContext, task: TaskRun) -> set[str]:
     """The files that the task names one by one, not through a folder or a pattern."""
     return {*task.change.written, *map(context.from_top, task.spec.paths)}
 
@@ -102,62 +106,32 @@ def _committed_by_user(context: RunContext, task: TaskRun, span: EditSpan) -> se
     return changed(context.repo, started_on, head).keys() - uncommitted.keys()
 
 
-def absorb(context: RunContext, task: TaskRun) -> None:
-    """Fold the executor's spans into the task's change, leaving out everybody else's edits."""
-    repo, change = context.repo, task.change
-    event = Absorbed(task.id, change.base, change.head, {}, tree_moved=False)
-    # A file that the task names is its own, even if a check made it first, as with a lock file.
-    adopted = context.litter_among(_named(context, task))
-    for span in change.spans:
-        found = _sort(context, task, span)
-        mine = [*found.own, *adopted]
-        event.shared += found.shared
-        if span.watched:
-            mine += found.unknown
-            event.shared += found.unknown if span.concurrent else []
-        elif found.unknown and task.build.recovery:
-            event.suspicions.append(say("suspicion.left_out", files=listing(found.unknown)))
-        event.tree_moved |= span.before != span.after
-        event.base = _without_change(repo, span.before, event.base, event.head)
-        event.head = merge_onto(repo, span.before, span.before, span.after, mine).commit
-    if adopted:
-        event.base = merge_onto(repo, event.base, event.base, index_snapshot(repo), adopted).commit
-    if change.committed:
-        event.committed = merge_onto(repo, change.committed, change.base, event.base).commit
-    event.files = changed(repo, event.base, event.head)
-    context.record(event)
-
-
-def absorb_rewrites(context: RunContext, before: str, paths: list[str]) -> list[str]:
-    """Add a formatter's edits to the tasks whose files they are in, since that is what was tested.
-
-    Returns the paths that are no task's.
-    """
-    in_flight = context.run.in_flight
-    for task in in_flight:
-        change = task.change
-        if task.step is Step.CHECK and (own := change.files.keys() & paths):
-            head = merge_onto(context.repo, change.head, before, context.now(), own).commit
-            files = changed(context.repo, change.base, head)
-            context.record(
-                Absorbed(task.id, change.base, head, files, change.committed, tree_moved=False)
+def less_landed_work(context: RunContext, task: TaskRun, span: EditSpan) -> EditSpan:
+    """An interrupted span, without what was committed or another plan built since it began."""
+    if span.watched:
+        return span
+    repo, before, head = context.repo, span.before, context.repo.head()
+    if head and task.change.started_on and not context.run.mode.commits:
+        before = merge_onto(repo, before, task.change.started_on, head).commit
+    for other_run in journal.all_runs(context.top):
+        for other in other_run.tasks.values() if other_run.plan != context.run.plan else []:
+            is_later = any(
+                t.task == other.id and (t.claimed_at or 0) > span.began
+                for t in other_run.tickets.values()
             )
-    return [path for path in paths if not any(path in task.change.files for task in in_flight)]
-
-
-def _without_change(repo: Repo, tree: str, base: str, head: str) -> str:
-    """`tree` less the task's earlier attempts, so that edits made in between stay their maker's."""
-    if base == head:
-        return tree
-    reverted, conflicts = merge_onto(repo, tree, head, base)
-    return merge_onto(repo, reverted, reverted, base, conflicts).commit if conflicts else reverted
+            if is_later and other.change.base and other.step is not Step.ASIDE:
+                before = merge_onto(repo, before, other.change.base, other.change.head).commit
+    return replace(span, before=before)
 
 
 def survey(context: RunContext, task: TaskRun) -> None:
     """Ask what to do with an interrupted attempt, unless it had not changed anything yet."""
     if task.change.spans:
         context.record(Surveyed(task.id, context.now()))
-    found = [_sort(context, task, span) for span in task.change.spans]
+    found = [
+        sort_edits(context, task, less_landed_work(context, task, each))
+        for each in task.change.spans
+    ]
     own = sorted({path for each in found for path in each.own})
     unknown = sorted({path for each in found for path in each.unknown})
     if not own and not (unknown and (task.build.midway or not task.spec.paths)):
@@ -168,4 +142,5 @@ def survey(context: RunContext, task: TaskRun) -> None:
     options = []
     if task.review.to_fix and not ran_here:
         options.append(Option("fix", say("hint.fix"), recommended=True))
-    questions.ask(context, Ask(TaskInterrupted(listing(own + unknown), unknown), task.id, options))
+    topic = FixInterrupted if chains.links_on_top(context.run, task) else TaskInterrupted
+    questions.ask(context, Ask(topic(listing(own + unknown), unknown), task.id, options))

@@ -118,12 +118,6 @@ def commit_rest(context: RunContext, task: TaskRun) -> list[str]:
     return []
 
 
-def has_commits(context: RunContext, task: TaskRun) -> bool:
-    """Whether another clone or tool has committed under this plan's scope."""
-    scope = f"--grep=^(feat|fix|test|refactor|perf|style|chore)\\({re.escape(task.id)}\\)"
-    return bool(context.repo.head() and context.repo.line("log", "-1", "-E", "--format=%h", scope))
-
-
 def missing_summary(context: RunContext, task: TaskRun) -> list[Finding]:
     built_here = task.build.report or not task.spec.ticked_elsewhere
     needs_one = context.run.mode.summaries and built_here and not task.internal
@@ -157,6 +151,10 @@ def close_wave(context: RunContext) -> None:
 def conclude(context: RunContext) -> None:
     """Work out the phase's status from the verifier's verdict and what a person must check."""
     run, writer = context.run, _writer(context)
+    if run.sign_off.failed_check:
+        writer.record_failed_check(run.sign_off.failed_check)
+        context.record(Concluded(Verification.GAPS_FOUND, []))
+        return
     judged = run.tasks[PHASE].review.last_verdicts.get(VERIFIER) if PHASE in run.tasks else None
     verdict = judged or Verdict(VERIFIER)
     confirmed = run.sign_off.status is Verification.CONFIRMED
@@ -165,7 +163,7 @@ def conclude(context: RunContext) -> None:
         for task in run.planned:
             writer.owe(task.id, [])
     else:
-        owed = [*verdict.report.human_checks, *map(_flat, run.sign_off.deferred), *writer.owed()]
+        owed = [*verdict.report.human_checks, *map(_flat, run.owed), *writer.owed()]
         human_checks = list(dict.fromkeys(owed))
     status = Verification.HUMAN_NEEDED if human_checks else Verification.PASSED
     if verdict.blocking:
@@ -200,7 +198,7 @@ def _commit_plans_docs(context: RunContext, task: TaskRun, event: TaskEvent) -> 
     is_undone = reverted is RevertKind.UNDO
     if task.internal or not (isinstance(event, Landed) or is_back or is_undone):
         return
-    owed = [_flat(each) for each in run.sign_off.deferred if each.startswith(f"{task.id}: ")]
+    owed = [_flat(each) for each in run.owed if each.startswith(f"{task.id}: ")]
     writer.owe(task.id, owed)
     paths = [writer.summary_path(task.id)]
     for path in map(context.from_top, task.spec.paths):

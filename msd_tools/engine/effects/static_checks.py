@@ -11,30 +11,46 @@ from collections import Counter
 from msgspec.structs import replace
 
 from msd_tools.engine.context import RunContext
+from msd_tools.engine.declared_files import unseen
 from msd_tools.engine.effects import phase
-from msd_tools.engine.effects.ownership import declares
+from msd_tools.engine.effects.ownership import declares, named_files
 from msd_tools.machine.events.build import BuildResumed
 from msd_tools.machine.events.review import Inspected, Retry
 from msd_tools.machine.state import Run
 from msd_tools.machine.task_run import TaskRun
 from msd_tools.messages import listing, say
 from msd_tools.plans.findings import Finding
-from msd_tools.policy.gates import GateChoice, choose_gates, qa_must_repeat
+from msd_tools.policy.gates import GateChoice, choose_gates, leave_to_whole_review, qa_must_repeat
 from msd_tools.policy.paths import is_exact
 from msd_tools.policy.report_types import ExecutorReport
+from msd_tools.policy.secrets import risky_lines
 from msd_tools.policy.verdict import proven
 from msd_tools.policy.weakened import find_weakened
 from msd_tools.repo.changes import dirty_submodules, patch
 from msd_tools.store.roles import GATES, QA
 
+_MOST_RISKY_LINES = 20
+
+
+def is_checks_only(run: Run, task: TaskRun) -> bool:
+    return task.spec.checks_only and bool(run.checks.chosen) and not task.rejections
+
 
 def gates_for(context: RunContext, task: TaskRun) -> GateChoice:
-    run = context.run
+    run, files = context.run, task.change.files
     if run.mode.gates == "none":
         return GateChoice([], say("why.gates_off"))
     if run.mode.gates == "all":
         return GateChoice(list(GATES), say("why.gates_on"))
-    return choose_gates(context.spec_of(task), run.config, task.change.files)
+    if task.review.covers:
+        return GateChoice([gate for gate in GATES if gate != QA], say("why.review_fix"))
+    if is_checks_only(run, task):
+        return GateChoice([], say("why.checks_only"))
+    spec = context.spec_of(task)
+    choice = choose_gates(spec, run.config, files)
+    if run.in_waves or task.internal or len(run.planned) == 1:
+        return choice
+    return leave_to_whole_review(choice, spec, run.config, files)
 
 
 def inspect(context: RunContext, task: TaskRun) -> None:
@@ -44,13 +60,17 @@ def inspect(context: RunContext, task: TaskRun) -> None:
         return
     weakened, suspected = _weakened_tests(context, task)
     # What only judgement can clear needs QA, even for a task that would have no gate.
-    doubts = suspected + doubts + _submodule_edits(context, task)
+    doubts += suspected + _submodule_edits(context, task) + _unseen_files(context, task)
+    doubts += _risky_lines(context, task)
     choice = gates_for(context, task)
+    if not task.change.files and not task.internal:
+        choice = GateChoice([QA], say("why.empty"))
     if doubts and QA not in choice.gates:
         choice = GateChoice([QA, *choice.gates], say("why.suspicions"))
     event = Inspected(
         task.id,
         choice.gates,
+        choice.later,
         task.attempt,
         reason=choice.reason if choice.gates != task.review.gates else None,
         proven=faults + (weakened if task.rejections else []),
@@ -77,19 +97,31 @@ def _unfinished(context: RunContext, task: TaskRun) -> tuple[list[Finding], list
         else:
             faults.append(proven("missing", path))
     if not files and not task.internal:
-        if _may_be_empty(context, task):
-            doubts.append(say("suspicion.empty"))
-        else:
+        if task.build.recovered:
             faults.append(proven("empty"))
+        else:
+            doubts.append(say("suspicion.empty"))
     return faults + phase.missing_summary(context, task), doubts
 
 
-def _may_be_empty(context: RunContext, task: TaskRun) -> bool:
-    run = context.run
-    names_code = any(context.from_top(path) not in run.plan_files for path in task.spec.paths)
-    if task.build.may_be_empty or not (names_code or run.mode.declares_every_file):
-        return True
-    return run.mode.commits and phase.has_commits(context, task)
+def _unseen_files(context: RunContext, task: TaskRun) -> list[str]:
+    """Warn of files that the task wrote or declares and that git will never see."""
+    named = sorted(named_files(context, task) - task.change.files.keys())
+    hidden = unseen(context, [path for path in named if os.path.isfile(context.top / path)])
+    if not hidden:
+        return []
+    text = say("suspicion.unseen", files=listing(hidden))
+    context.warn(f"{task.id}: {text}")
+    return [text]
+
+
+def _risky_lines(context: RunContext, task: TaskRun) -> list[str]:
+    """Added lines that look like a secret or turn off a protection. The value is never shown."""
+    text = patch(context.repo, task.change.base, task.change.head).decode(errors="replace")
+    found = risky_lines(text, context.run.config)[:_MOST_RISKY_LINES]
+    return [
+        say("suspicion.risky", file=file, line=line or 1, kind=kind) for file, line, kind in found
+    ]
 
 
 def _weakened_tests(context: RunContext, task: TaskRun) -> tuple[list[Finding], list[str]]:
@@ -139,7 +171,13 @@ def _qa_standing(run: Run, task: TaskRun, doubtful: bool) -> tuple[bool, Retry |
     qa, to_fix = task.review.last_verdicts.get(QA), task.review.to_fix
     by_later_gates = to_fix and all(each.gate in GATES.keys() - {QA} for each in to_fix)
     # With no rejected head, what QA approved is gone and this was built afresh.
-    if not qa or qa.blocking or not by_later_gates or not task.change.rejected_head:
+    if (
+        task.review.covers
+        or not qa
+        or qa.blocking
+        or not by_later_gates
+        or not task.change.rejected_head
+    ):
         return False, None
     repeat, why = qa_must_repeat(
         to_fix,

@@ -6,26 +6,32 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 
 from filelock import FileLock, Timeout
 
-from msd_tools.engine import briefs
+from msd_tools.engine import briefs, sessions
 from msd_tools.engine.context import RunContext
+from msd_tools.engine.declared_files import unseen
+from msd_tools.engine.effects import questions
 from msd_tools.engine.effects.landing import tree_moved
-from msd_tools.engine.effects.static_checks import gates_for
+from msd_tools.engine.effects.static_checks import gates_for, is_checks_only
+from msd_tools.engine.lost_work import name_lost_secrets
 from msd_tools.errors import MsdError
-from msd_tools.machine.effects import Begin, IssueAgent, IssueCheck
+from msd_tools.machine.effects import Ask, Begin, IssueAgent, IssueCheck
 from msd_tools.machine.enums import TicketEnd
 from msd_tools.machine.events.checks import BaselineOutdated
 from msd_tools.machine.events.run import WaveBegan
 from msd_tools.machine.events.tickets import Claimed, Issued, Voided
 from msd_tools.machine.state import Run
 from msd_tools.machine.ticket import Ticket
-from msd_tools.messages import say
+from msd_tools.machine.topics import UnseenCode, UnseenFiles
+from msd_tools.messages import listing, say
 from msd_tools.repo.changes import dirty_submodules
+from msd_tools.repo.secret_files import save_copies
 from msd_tools.repo.snapshots import head_snapshot
 from msd_tools.store.paths import msd_dir
-from msd_tools.store.roles import CHECK, EXECUTOR
+from msd_tools.store.roles import CHECK, EXECUTOR, GATES
 
 
 def begin(context: RunContext, move: Begin) -> None:
@@ -33,6 +39,8 @@ def begin(context: RunContext, move: Begin) -> None:
     # What the user broke since the last check must not be blamed on these tasks.
     if run.checks.chosen and not run.in_flight and tree_moved(context):
         context.record(BaselineOutdated())
+        return
+    if _ask_about_unseen_files(context):
         return
     context.record(
         WaveBegan(
@@ -44,8 +52,23 @@ def begin(context: RunContext, move: Begin) -> None:
             commit=repo.head(),
             started_on=head_snapshot(repo) if run.mode.commits else None,
             submodules=dirty_submodules(repo),
+            checks_only=[task for task in move.tasks if is_checks_only(run, run.tasks[task])],
         )
     )
+
+
+def _ask_about_unseen_files(context: RunContext) -> bool:
+    """Ask before any agent about declared files that would be neither reviewed nor staged."""
+    run = context.run
+    declared = [context.from_top(path) for task in run.left for path in task.spec.paths]
+    new = [path for path in dict.fromkeys(declared) if f"unseen {path}" not in run.settled]
+    if not (hidden := unseen(context, new)):
+        return False
+    # Where a plan only mentions files, an ignored one is more likely read or built than written.
+    is_lost_code = run.mode.declares_every_file and set(hidden.values()) != {"secret"}
+    topic = UnseenCode if is_lost_code else UnseenFiles
+    questions.ask(context, Ask(topic(listing(hidden), list(hidden))))
+    return True
 
 
 def issue_agent(context: RunContext, move: IssueAgent) -> None:
@@ -61,6 +84,7 @@ def issue_agent(context: RunContext, move: IssueAgent) -> None:
             model=move.choice.model,
             effort=move.choice.effort,
             reason=move.choice.reason,
+            resume=move.resume,
             gates=gates_for(context, task) if move.role == EXECUTOR else None,
         )
     )
@@ -98,9 +122,12 @@ def require_free(ticket: Ticket) -> None:
         raise MsdError("claimed_ticket", message, say("hint.turned_away"))
 
 
-def claim(context: RunContext, ticket: Ticket, tool_use: str | None = None) -> None:
+def claim(
+    context: RunContext, ticket: Ticket, tool_use: str | None = None, slot: int | None = None
+) -> None:
     """Mark the ticket as under way, with a new snapshot: the user may have worked meanwhile."""
-    context.record(Claimed(ticket.id, context.now(), tool_use))
+    secrets = {} if ticket.role == CHECK else save_copies(context.repo)
+    context.record(Claimed(ticket.id, context.now(), tool_use, slot, secrets))
 
 
 def hand_over(context: RunContext, ticket_id: str, tool_use: str | None = None) -> str:
@@ -109,9 +136,17 @@ def hand_over(context: RunContext, ticket_id: str, tool_use: str | None = None) 
     require_free(ticket)
     if ticket.role == CHECK:
         raise MsdError("not_an_agent", f"{ticket.id} is a check's ticket", say("hint.next"))
-    brief = briefs.render(context, ticket, files_itself=tool_use is None)
-    claim(context, ticket, tool_use)
+    taken = {other.slot for other in context.run.open.values()}
+    slot = next(n for n in count() if n not in taken) if ticket.role in GATES else None
+    brief = briefs.render(context, ticket, slot, files_itself=tool_use is None)
+    claim(context, ticket, tool_use, slot)
     return brief
+
+
+def is_alive(context: RunContext, ticket: Ticket) -> bool:
+    """Whether its agent is at work in this client's background, whose hooks will see it end."""
+    client = sessions.client_of(context.top, sessions.current())
+    return ticket.background and client is not None and client == context.run.session.client
 
 
 def void(context: RunContext, ticket: Ticket, why: TicketEnd, detail: str = "") -> None:
@@ -126,6 +161,7 @@ def void(context: RunContext, ticket: Ticket, why: TicketEnd, detail: str = "") 
     elif ticket.role == EXECUTOR:  # No agent ever had it, so any edit since is the user's.
         after = ticket.before
         why = TicketEnd.UNUSED if why is TicketEnd.INTERRUPTED else why
+    name_lost_secrets(context, ticket)
     context.record(Voided(ticket.id, ticket.task, why, after, detail))
 
 

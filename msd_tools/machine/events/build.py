@@ -8,7 +8,7 @@ from msd_tools.machine import transitions
 from msd_tools.machine.enums import Fault, RevertKind, Step, TicketEnd
 from msd_tools.machine.events.base import TaskEvent
 from msd_tools.machine.state import Run
-from msd_tools.machine.task_run import Revert, TaskRun
+from msd_tools.machine.task_run import Link, Revert, TaskRun
 from msd_tools.plans.findings import Finding
 from msd_tools.policy.report_types import ExecutorReport
 
@@ -42,12 +42,20 @@ class Built(TaskEvent, tag="built"):
     after: str
     report: ExecutorReport
     paths: list[str] = []
-    """The report's files, from the repository's top."""
+    """The report's files, from the repository's top, as are the next two."""
+    not_mine: list[str] = []
+    by_mistake: list[str] = []
 
     def apply_to(self, run: Run, task: TaskRun) -> None:
         ticket = transitions.close(run, self.ticket, TicketEnd.FILED, self.at)
         transitions.end_span(task, ticket, self.after, watched=True)
         task.change.written.update(self.paths)
+        task.change.reported.update(self.paths)
+        if task.build.to_claim:  # The earlier report stands, and this one only sorts the files.
+            task.change.disowned.update(self.not_mine)
+            task.build.to_claim, task.build.accidents = [], self.by_mistake
+            task.build.midway, task.step = False, Step.INSPECT
+            return
         task.build.report = self.report
         task.build.midway = self.report.status == "needs_input"
         if task.build.midway:
@@ -69,10 +77,27 @@ class Absorbed(TaskEvent, tag="absorbed"):
     shared: list[str] = []
     suspicions: list[str] = field(default=[], name="doubts")
     tree_moved: bool = True
+    links: list[Link] = []
+    unclaimed: dict[str, str] = {}
+    disowned: list[str] = []
+    to_claim: list[str] = []
 
     def apply_to(self, run: Run, task: TaskRun) -> None:
         change = task.change
         change.spans.clear()
+        for link in self.links:
+            run.link_count += 1
+            link.number, link.attempt, link.fixes = run.link_count, task.attempt, task.review.to_fix
+            link.earlier = (change.base, change.head, change.files)
+            change.links.append(link)
+        unclaimed = self.unclaimed | change.unclaimed
+        settled = {*self.files, *task.build.accidents}
+        change.unclaimed = {path: old for path, old in unclaimed.items() if path not in settled}
+        change.disowned.update(self.disowned)
+        task.build.accidents = []
+        if self.to_claim:
+            task.step, task.build.to_claim = Step.BUILD, self.to_claim
+            task.build.midway = task.build.was_asked_to_claim = True
         change.base, change.head, change.files = self.base, self.head, self.files
         change.committed = self.committed
         change.shared.update(self.shared)
@@ -82,7 +107,8 @@ class Absorbed(TaskEvent, tag="absorbed"):
             run.checks.forget_results()
 
     def snapshots(self) -> list[str | None]:
-        return [self.base, self.head, self.committed]
+        ends = [end for link in self.links for end in (link.before, link.after)]
+        return [self.base, self.head, self.committed, *ends]
 
 
 class BuildResumed(TaskEvent, tag="resumed"):
@@ -106,6 +132,7 @@ class ChangeVanished(TaskEvent, tag="vanished"):
         change = task.change
         change.base = change.head = self.base
         change.files, change.committed, change.rejected_head = {}, "", ""
+        change.links = []
         task.overridden = False
         run.checks.forget_results()
         BuildResumed(task.id).apply_to(run, task)
@@ -131,7 +158,7 @@ class Recovering(TaskEvent, tag="recovering"):
 
     def apply_to(self, run: Run, task: TaskRun) -> None:
         task.step = Step.INSPECT
-        task.build.recovered, task.build.recovery = True, None
+        task.build.recovered, task.build.recovery, task.build.to_claim = True, None, []
         task.build.report = ExecutorReport(summary=task.build.summary)
 
 
@@ -143,4 +170,4 @@ class Restarting(TaskEvent, tag="restarting"):
         deletes = bool(recovery and recovery.deletes_new_files)
         task.revert = Revert(RevertKind.RESTART, otherwise=Step.BUILD, deletes_new_files=deletes)
         task.step = Step.BUILD
-        task.build.midway, task.build.recovery = False, None
+        task.build.midway, task.build.recovery, task.build.to_claim = False, None, []

@@ -26,8 +26,6 @@ class CheckRan(Event, tag="check_ran"):
     task: str
     result: CheckResult
     after: str = ""
-    touched: list[str] = []
-    """Every path that changed meanwhile. `litter` has the new ones."""
     litter: list[str] = []
     rewritten: list[str] = []
     committed_rewrites: bool = field(default=False, name="rewrote")
@@ -45,8 +43,6 @@ class CheckRan(Event, tag="check_ran"):
         checks.rewritten.update(self.rewritten)
         if self.result.green:
             checks.known_red.pop(command, None)
-        for other in run.open.values():
-            other.disturbed.update(self.touched)
 
     def snapshots(self) -> list[str | None]:
         return [self.after]

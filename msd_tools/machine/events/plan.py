@@ -47,6 +47,7 @@ class PlanRead(Event, tag="planned"):
             else:
                 run.tasks[spec.id] = _adopt(run, spec, self.earlier_work.get(spec.id))
         for task_id in self.removed:
+            transitions.uncover(run, run.tasks[task_id])
             transitions.withdraw(run, run.tasks.pop(task_id))
         if run.left:
             transitions.drop_sign_off(run)
@@ -99,7 +100,11 @@ class StatusEdited(TaskEvent, tag="status_edited"):
     def apply_to(self, run: Run, task: TaskRun) -> None:
         task.written_status = self.status
         transitions.withdraw(run, task)
-        if self.status == "done":
+        if self.status == "done" and task.step is Step.DONE:  # They have done what was owed.
+            task.review.owed = []
+            deferred = run.sign_off.deferred
+            deferred[:] = [each for each in deferred if not each.startswith(f"{task.id}: ")]
+        elif self.status == "done":
             task.step, task.overridden = Step.DONE, True
         elif self.status == "blocked":
             task.step = Step.ASIDE if task.step is Step.ASIDE else Step.BLOCKED
@@ -118,6 +123,7 @@ class StatusEdited(TaskEvent, tag="status_edited"):
                 committed=old.committed,
                 written=old.written,
                 spans=old.spans,
+                links=old.links,
             )
 
 

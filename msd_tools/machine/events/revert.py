@@ -11,7 +11,7 @@ from msd_tools.machine.enums import RevertKind, RunState, Step
 from msd_tools.machine.events.base import TaskEvent
 from msd_tools.machine.events.build import ChangeVanished
 from msd_tools.machine.state import Run
-from msd_tools.machine.task_run import Revert, TaskRun
+from msd_tools.machine.task_run import Link, Revert, TaskRun
 
 
 class Undoing(TaskEvent, tag="undoing"):
@@ -33,7 +33,6 @@ class Reverted(TaskEvent, tag="errand_done"):
     kind: RevertKind = field(name="errand")
     saved: str
     """A snapshot from before anything was removed."""
-    touched: list[str] = []
     conflicts: list[str] = []
     reason: str = ""
     base: str = ""
@@ -41,13 +40,15 @@ class Reverted(TaskEvent, tag="errand_done"):
     head: str = ""
     """What a restart leaves of the change."""
     files: dict[str, str] = {}
+    links_removed: list[int] = []
+    """Other tasks' links that were built on it, and went with it."""
+    unstaged: list[str] = []
+    """Landed tasks that have lost a fix or lie on one that has, and so were unstaged."""
 
     def apply_to(self, run: Run, task: TaskRun) -> None:
         order, task.revert = task.revert, None
         change = task.change
         run.checks.forget_results()
-        for ticket in run.open.values():
-            ticket.disturbed.update(self.touched)
         if self.conflicts:
             transitions.halt(run, RunState.BLOCKED, self.reason)
             task.step = order.otherwise if order else task.step
@@ -56,11 +57,62 @@ class Reverted(TaskEvent, tag="errand_done"):
             ChangeVanished(task.id, self.base).apply_to(run, task)
         elif self.kind is RevertKind.RESTART:
             change.head, change.files = self.head, self.files
-            change.committed = change.rejected_head = ""
+            change.committed, change.rejected_head, change.links = "", "", []
+        elif self.kind is RevertKind.BRING_BACK:
+            for link in change.links:  # They now lie on top of everything else.
+                run.link_count += 1
+                link.number, link.on = run.link_count, []
         elif self.kind is RevertKind.SET_ASIDE:
             change.committed = ""
+            self._take_along(run, task)
         elif self.kind is RevertKind.UNDO:
+            self._take_along(run, task)
             transitions.start_over(run, task)
+            if self.links_removed:  # A redo would not bring those back.
+                del run.undone[task.id]
+
+    def _take_along(self, run: Run, task: TaskRun) -> None:
+        for name in self.unstaged:
+            run.tasks[name].step = Step.PASSED
+        gone = [task.id]
+        for other in list(run.tasks.values()):
+            links = other.change.links
+            removed = [link for link in links if link.number in self.links_removed]
+            if removed and other.internal:
+                transitions.withdraw(run, run.tasks.pop(other.id, other))
+            elif removed and len(removed) < len(links):
+                _reopen_findings(run, other, removed[0])
+            elif removed:
+                gone.append(other.id)
+        for name in [*gone[1:], *run.held_back_by(gone)] if task.change.links else []:
+            if run.tasks[name].step is not Step.WAITING and (
+                name in gone or run.tasks[name].step is not Step.DONE
+            ):
+                _wait_again(run, run.tasks[name])
 
     def snapshots(self) -> list[str | None]:
         return [self.saved, self.base, self.head]
+
+
+def _reopen_findings(run: Run, task: TaskRun, fix: Link) -> None:
+    """Put a task back to where it stood before a fix that has been taken out."""
+    transitions.withdraw(run, task)
+    transitions.uncover(run, task)
+    change, review = task.change, task.review
+    del change.links[change.links.index(fix) :]
+    if fix.earlier:
+        change.base, change.head, change.files = fix.earlier
+    change.rejected_head, change.conflicts = change.head, []
+    review.to_fix, review.last_verdicts = fix.fixes, {}
+    for finding in fix.fixes:
+        review.unconfirmed[finding.gate] = [f for f in fix.fixes if f.gate == finding.gate]
+    task.step, task.rejections, task.overridden = Step.BUILD, fix.attempt - 1, False
+    if run.state is RunState.COMPLETED:
+        transitions.halt(run, RunState.PAUSED, "")
+
+
+def _wait_again(run: Run, task: TaskRun) -> None:
+    """Have a task start afresh once it can, with its earlier build to go by."""
+    fresh = transitions.start_over(run, task)
+    if task.change.files:
+        fresh.build.earlier_build = (task.change.base, task.change.head)

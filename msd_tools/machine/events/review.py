@@ -7,9 +7,9 @@ from msgspec import Struct, field
 from msd_tools.machine import transitions
 from msd_tools.machine.check_state import CheckResult
 from msd_tools.machine.enums import Fault, Step, TicketEnd
-from msd_tools.machine.events.base import TaskEvent
+from msd_tools.machine.events.base import Event, TaskEvent
 from msd_tools.machine.state import Run
-from msd_tools.machine.task_run import Drift, TaskChecks, TaskRun
+from msd_tools.machine.task_run import TaskChecks, TaskRun
 from msd_tools.plans.findings import Finding
 from msd_tools.policy.report_types import Cause
 from msd_tools.policy.verdict import Verdict
@@ -26,6 +26,7 @@ class Retry(Struct, frozen=True):
 
 class Inspected(TaskEvent, tag="inspected"):
     gates: list[str]
+    later_gates: list[str] = []
     attempt: int = 1
     reason: str | None = None
     """Why the gates are not those that were expected."""
@@ -40,12 +41,12 @@ class Inspected(TaskEvent, tag="inspected"):
     def apply_to(self, run: Run, task: TaskRun) -> None:
         review = task.review
         review.gates, review.suspicions = self.gates, self.suspicions
-        review.unjustified = self.unjustified
+        review.later_gates, review.unjustified = self.later_gates, self.unjustified
         review.verdicts = {}
         if self.qa_stands and QA in review.last_verdicts:
             review.verdicts[QA] = review.last_verdicts[QA]
         task.checks = TaskChecks(owns_red=task.checks.owns_red)
-        task.build.recovered = task.build.midway = False
+        task.build.recovered = task.build.midway = task.build.was_asked_to_claim = False
         deferred = run.sign_off.deferred
         deferred.extend(item for item in self.deferred if item not in deferred)
         task.step = Step.CHECK
@@ -83,23 +84,15 @@ class Judged(TaskEvent, tag="judged"):
     verdict: Verdict
     attempt: int = 1
     model: str | None = None
-    before: str = ""
-    after: str = ""
-    drift: list[str] = []
-    """Files that changed meanwhile, and that no executor or check accounts for."""
 
     def apply_to(self, run: Run, task: TaskRun) -> None:
         transitions.close(run, self.ticket, TicketEnd.FILED, self.at)
         task.fault_counts.pop(Fault.LOST, None)
         task.fault_counts.pop(Fault.MALFORMED, None)
-        if self.drift:
-            drift = Drift(self.verdict, self.before, self.after, self.drift)
-            task.review.withheld[self.verdict.role] = drift
-        else:
-            transitions.take_verdict(task, self.verdict)
+        transitions.take_verdict(run, task, self.verdict)
 
     def snapshots(self) -> list[str | None]:
-        return [self.before, self.after, self.verdict.head]
+        return [self.verdict.head]
 
 
 class Rejected(TaskEvent, tag="rejected"):
@@ -124,6 +117,18 @@ class Passed(TaskEvent, tag="passed"):
         task.step = Step.PASSED
 
 
+class StagedTogether(Event, tag="staged_together"):
+    """Tasks whose links lie on each other's were staged as one, unless there are `conflicts`."""
+
+    tasks: list[str]
+    conflicts: list[str]
+
+    def apply(self, run: Run) -> None:
+        for task in self.tasks:
+            run.tasks[task].change.is_staged = True
+            run.tasks[task].change.conflicts = self.conflicts
+
+
 class Landed(TaskEvent, tag="landed"):
     """The task is done, and staged or committed unless there are `conflicts`."""
 
@@ -136,6 +141,11 @@ class Landed(TaskEvent, tag="landed"):
 
     def apply_to(self, run: Run, task: TaskRun) -> None:
         task.step, task.change.conflicts = Step.DONE, self.conflicts
+        task.change.is_staged = False
+        if not task.review.owed and any(
+            each.startswith(f"{task.id}: ") for each in run.sign_off.deferred
+        ):
+            task.review.owed = list(task.spec.criteria)[-1:]
         run.warnings = [text for text in run.warnings if text != self.settles]
         if task.spec.test_first or task.overridden:
             cause: Cause = "test_first" if task.spec.test_first else "baseline"

@@ -10,7 +10,7 @@ from msd_tools.machine import transitions
 from msd_tools.machine.check_state import PRE_COMMIT, CheckSource
 from msd_tools.machine.enums import RunState, Step, Verification
 from msd_tools.machine.events.base import Event
-from msd_tools.machine.state import Run, Session
+from msd_tools.machine.state import Grouping, Run, Session
 from msd_tools.machine.task_run import PHASE, TaskRun
 from msd_tools.messages import say
 from msd_tools.plans.mode import RunMode
@@ -53,6 +53,7 @@ class Opened(Event, tag="opened"):
     checks: CheckChoice = CheckChoice()
     verification: str | None = None
     """What the plan's files say of the verdict on the whole plan."""
+    grouping: Grouping = "groups"
     resumed: bool = False
     session: str | None = None
     client: int | None = None
@@ -67,7 +68,7 @@ class Opened(Event, tag="opened"):
 
     def apply(self, run: Run) -> None:
         run.plan, run.format, run.project = self.plan, self.format, self.project
-        run.mode, run.config = self.mode, self.config
+        run.mode, run.config, run.grouping = self.mode, self.config, self.grouping
         run.branch, run.commit = self.branch, self.commit
         run.executor, run.executor_choices = self.executor.name, self.executor.choices
         run.session = Session(self.session, self.client, self.attended, self.yes, self.max_tokens)
@@ -150,6 +151,7 @@ class Cleaned(Event, tag="cleaned"):
         for task in run.tasks.values():
             change = task.change
             change.base = change.head = change.rejected_head = change.committed = ""
+            change.links, change.unclaimed = [], {}
 
 
 class WaveBegan(Event, tag="began"):
@@ -162,6 +164,8 @@ class WaveBegan(Event, tag="began"):
     started_on: str | None = None
     """Where the pre-commit hook has to look from, in a run that commits."""
     submodules: dict[str, str] = {}
+    checks_only: list[str] = []
+    """Tasks that only run the tests, and so get no agent unless those fail."""
 
     def apply(self, run: Run) -> None:
         run.waves.latest = self.tasks
@@ -171,6 +175,8 @@ class WaveBegan(Event, tag="began"):
             task = run.tasks[task_id]
             is_built = task.spec.ticked_elsewhere and task.build.may_be_empty
             task.step = Step.INSPECT if is_built else Step.BUILD
+            if task_id in self.checks_only:
+                task.step = Step.CHECK
             task.review.gates = self.gates[task_id].gates
             change = task.change
             change.base, change.head = change.base or self.base, change.head or self.base
@@ -197,6 +203,32 @@ class WaveClosed(Event, tag="wave_closed"):
         return [self.base]
 
 
+class WholeReviewBegan(Event, tag="whole_review_began"):
+    spec: Task
+    covers: list[str]
+    gates: list[str]
+
+    def apply(self, run: Run) -> None:
+        task = run.tasks[self.spec.id] = TaskRun(self.spec, Step.GATES, internal=True)
+        task.review.covers, task.review.gates = list(self.covers), self.gates
+        task.checks.results = list(run.checks.results.values())
+        task.change.base = task.change.head = run.tasks[self.covers[-1]].change.head
+
+
+class TreeCompared(Event, tag="tree_compared"):
+    """The finished tree was compared with what passed."""
+
+    tree: str
+    gone: dict[str, list[str]]
+    users_edits: list[str]
+
+    def apply(self, run: Run) -> None:
+        run.finished_tree, run.gone, run.users_edits = self.tree, self.gone, self.users_edits
+
+    def snapshots(self) -> list[str | None]:
+        return [self.tree]
+
+
 class VerificationBegan(Event, tag="verifying"):
     def apply(self, run: Run) -> None:
         task = run.tasks[PHASE] = TaskRun(Task(PHASE), Step.GATES, internal=True)
@@ -209,5 +241,6 @@ class Concluded(Event, tag="concluded"):
 
     def apply(self, run: Run) -> None:
         run.sign_off.status, run.sign_off.human_checks = self.status, self.human_checks
+        run.sign_off.failed_check = ""
         if PHASE in run.tasks:
             run.tasks[PHASE].step = Step.DONE

@@ -16,7 +16,7 @@ class Asked(Event, tag="asked"):
     options: list[Option]
 
     def apply(self, run: Run) -> None:
-        run.asked_count += 1
+        run.asked_count = int(self.id.removeprefix("q"))
         run.questions[self.id] = Question(self.id, self.topic, self.task, self.text, self.options)
 
 
@@ -71,6 +71,8 @@ class TokensSpent(Event, tag="usage"):
     tokens: dict[str, int]
     requests: int = 0
     since: float = 0
+    context: int = 0
+    """The size of its last request."""
     shows_in_plan = False
 
     def apply(self, run: Run) -> None:

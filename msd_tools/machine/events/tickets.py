@@ -26,11 +26,13 @@ class Issued(Event, tag="issued"):
     gates: GateChoice | None = None
     """For the log: the gates that an executor's task is expected to get."""
     command: str = ""
+    resume: str | None = None
 
     def apply(self, run: Run) -> None:
         ticket = Ticket(self.ticket, self.task, self.role, self.attempt, self.agent)
         ticket.model, ticket.effort = self.model, self.effort
         ticket.command, ticket.before = self.command, self.before
+        ticket.resume, ticket.client = self.resume, run.session.client
         ticket.concurrent = {other.id for other in run.open_for(EXECUTOR)}
         if self.role == EXECUTOR:
             run.tasks[self.task].build.model = self.model
@@ -46,11 +48,14 @@ class Claimed(Event, tag="claimed"):
     ticket: str
     before: str
     tool_use: str | None = None
+    slot: int | None = None
+    secrets: dict[str, str] = {}
     shows_in_plan = False
 
     def apply(self, run: Run) -> None:
         ticket = run.tickets[self.ticket]
         ticket.claimed_at, ticket.before, ticket.tool_use = self.at, self.before, self.tool_use
+        ticket.slot, ticket.secrets = self.slot, self.secrets
         run.plan_files.agent_was_out |= ticket.role != CHECK
         run.session.user_has_floor, run.session.sent_back = False, 0
 

@@ -13,3 +13,8 @@ commit: "Only the executor of a phase's plan commits, while it holds its ticket.
 commit_conflict: "Leave those files uncommitted and go on; the user will be told."
 bad_journal: "Move the file away; the run then resumes from the plan's own files."
 fix: "Send its open findings to an executor"
+resend: "Send the report again as one JSON object: {shape}"
+report_shape:
+  executor: '{{"status": "done|needs_input|failed", "summary": "...", "files": []}}'
+  gate: '{{"findings": [{{"severity", "category", "file", "line", "problem", "fix"}}]}}'
+  qa: '{{"findings": [{{"severity", "category", "file", "line", "problem", "fix"}}], "criteria": [{{"id", "met": true|false, "evidence"}}]}}'

@@ -66,22 +66,45 @@ delete_files:
   text: "Starting {task} again: delete the files that it created? {files}"
   options: {keep: "Keep them", delete: "Delete them (a snapshot keeps them)"}
   recommended: keep
-drift:
-  text: "{files} changed while {role} was reviewing {task}, and a gate must change nothing. The edits will not be staged. Whose are they?"
+interrupted_fix:
+  text: "A fix of {task} was interrupted, and other tasks are built on it. Changed since it began: {files}. How should it go on?"
   options:
-    mine: "Mine: keep them, and the verdict"
-    review: "Not sure: keep them, and review again"
-    restore: "The gate's: take them out, and review again"
-  recommended: review
+    gates: "Go to the gates with what is there"
+    manual: "Stop; I will resolve it by hand"
+  recommended: gates
+  stopped: "{task} is left for you to resolve. Set its status, or resume to be asked again."
+unseen_files:
+  text: "The plan names {files}, which git ignores or which may hold secrets. A change there is neither reviewed nor staged."
+  options: &unseen
+    go: "Go on all the same"
+    stop: "Stop, so that I can change .gitignore or the plan"
+  recommended: go
+  stopped: &unseen_stopped "The plan changes {files}, which git does not see. Change .gitignore or the plan, then resume."
+unseen_code:
+  text: "The plan changes {files}, which git ignores. That work would be neither reviewed nor staged."
+  options: *unseen
+  recommended: stop
+  stopped: *unseen_stopped
+unclaimed_files:
+  text: "These changed while an executor was at work, and it did not say whether it changed them: {files}. Which belong to the plan's work? You can type their names, with commas."
+  options: {mine: "None: leave them unstaged", all: "All: review and stage them"}
+  recommended: mine
+  free_text: true
+gone:
+  text: "{tasks} passed, but that work is no longer in {files}. Was it stashed or reverted?"
+  options: {accept: "I took it out on purpose", stop: "Stop, so that I can put it back"}
+  recommended: stop
+  stopped: "The work of {tasks} is no longer in {files}. Put it back (`git stash pop`, perhaps), or reset the task's status to build it again, then resume."
 baseline:
   text: "Every task is done, but {commands} failed before this run and still does. The log is {log}."
   options: {accept: "Accept these earlier failures", stop: "Stop, so that I can look"}
   recommended: stop
   stopped: "Every task is done, but {commands} failed before this run and still does. The log is {log}."
 human_checks:
-  text: "The phase now needs only your own checks: {checks}"
+  text: "The phase now needs only your own checks: {checks} If one fails, type what you saw."
   options: {confirm: "I checked them, and all pass", stop: "Later"}
   recommended: stop
+  free_text: true
   stopped: "The phase is human_needed until you have checked: {checks}"
 takeover:
   text: "Another Claude Code session is running {plan} in this working tree. Its open tickets: {tickets}."

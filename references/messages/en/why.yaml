@@ -16,3 +16,7 @@ repeat_qa:
   security_flags: o QA levantou security_flags
   high_risk: "risk: high"
   files_changed: a correção mudou o conjunto de arquivos
+whole_review: "{reason}; Tech Review ao final, sobre a mudança inteira"
+review_fix: correção da revisão final
+checks_only: só roda os testes
+empty: patch vazio

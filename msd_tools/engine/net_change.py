@@ -1,0 +1,38 @@
+"""What a series of links comes to, without what anybody else changed between them."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from msd_tools.machine.task_run import Link
+from msd_tools.repo.changes import patch
+from msd_tools.repo.git import Repo
+from msd_tools.repo.merge import merge_onto
+
+
+class NetChange(NamedTuple):
+    base: str
+    head: str
+    conflicts: list[str]
+    """Files in which a link edits lines that somebody else wrote after an earlier link."""
+
+
+def net_change(repo: Repo, links: list[Link]) -> NetChange:
+    base, head = links[0].before, links[0].after
+    seen, conflicts = set(links[0].files), set()
+    for link in links[1:]:
+        # A file starts from where the first link to edit it found it.
+        if new := set(link.files) - seen:
+            base = merge_onto(repo, base, base, link.before, new).commit
+            head = merge_onto(repo, head, head, link.before, new).commit
+        head, overlaps = merge_onto(repo, head, link.before, link.after)
+        seen.update(link.files)
+        conflicts.update(overlaps)
+    return NetChange(base, head, sorted(conflicts))
+
+
+def net_patch(repo: Repo, links: list[Link], net: NetChange) -> bytes:
+    """One patch for the links or, where others' lines are in the way, theirs one after another."""
+    if net.conflicts:
+        return b"".join(patch(repo, link.before, link.after) for link in links)
+    return patch(repo, net.base, net.head)
