@@ -31,6 +31,12 @@ def net_change(repo: Repo, links: list[Link]) -> NetChange:
     return NetChange(base, head, sorted(conflicts))
 
 
+def own_patch(repo: Repo, links: list[Link], base: str, head: str) -> str:
+    """The text of what the links changed or, where none are recorded, of the two snapshots."""
+    found = net_patch(repo, links, net_change(repo, links)) if links else patch(repo, base, head)
+    return found.decode(errors="replace")
+
+
 def net_patch(repo: Repo, links: list[Link], net: NetChange) -> bytes:
     """One patch for the links or, where others' lines are in the way, theirs one after another."""
     if net.conflicts:

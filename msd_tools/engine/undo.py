@@ -28,7 +28,7 @@ def undo(context: RunContext, task_id: str) -> Json:
     reopened = list(dict.fromkeys(link.task for link in on_top))
     _order(context, task, RevertKind.UNDO, Undoing(task.id))
     answer = {"undone": task.id, "files": list(task.change.files)}
-    if reopened:
+    if task.id not in context.run.undone:
         return answer | {"reopened": reopened}
     redo = f"msd-tools undo {shell_word(context.plan_path)} {shell_word(task.id)} --redo"
     return answer | {"redo": redo}
@@ -56,7 +56,7 @@ def _built_on(run: Run, task: TaskRun) -> list[str]:
     for other in run.planned:
         if other is task or other.step in (Step.WAITING, Step.ASIDE):
             continue
-        came_later = order.get(other.id, -1) > order.get(task.id, -1)
+        came_later = not task.internal and order.get(other.id, -1) > order.get(task.id, -1)
         at_risk = task.change.files.keys() if came_later else task.change.shared
         would_go_whole = any(link in on_top for link in other.change.links[:1])
         if other.id in dependants or other.change.files.keys() & at_risk or would_go_whole:

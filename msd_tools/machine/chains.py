@@ -6,6 +6,8 @@ stack of links, one for each build or fix. A chain is the tasks that a dependenc
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from msd_tools.machine.enums import Step
 from msd_tools.machine.state import Run
 from msd_tools.machine.task_run import Link, TaskRun
@@ -82,13 +84,15 @@ def _urgency(task: TaskRun) -> tuple[bool, ...]:
     return task.build.midway, bool(task.checks.red), bool(task.review.to_fix)
 
 
-def landing_group(run: Run, task: TaskRun) -> list[TaskRun]:
-    """The task, and every unlanded task that lies beneath one of the group's links."""
+def landing_group(
+    run: Run, task: TaskRun, is_unstaged: Callable[[TaskRun], bool] = lambda each: each.is_unlanded
+) -> list[TaskRun]:
+    """The task, and every unstaged task that lies beneath one of the group's links."""
     group = [task]
     for member in group:
         beneath = [*member.spec.waits_for, *(n for link in member.change.links for n in link.on)]
         for other in map(run.tasks.get, beneath):
-            if other and other.is_unlanded and other not in group:
+            if other and other.change.links and is_unstaged(other) and other not in group:
                 group.append(other)
     return group
 
@@ -101,7 +105,7 @@ def links_of(tasks: list[TaskRun]) -> list[Link]:
 
 def links_on_top(run: Run, task: TaskRun) -> list[Link]:
     """Other tasks' links that need this task, or edit what it or such a link edited before."""
-    tasks = [other for other in run.tasks.values() if other.step is not Step.ASIDE]
+    tasks = [other for other in run.tasks.values() if other.is_in_tree]
     affected = set(run.held_back_by([task.id]))
     files: set[str] = set()
     found = []

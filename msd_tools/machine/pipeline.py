@@ -132,14 +132,17 @@ def _must_wait_for_suite(run: Run, task: TaskRun) -> bool:
 
 
 def _land(run: Run, task: TaskRun) -> Move | None:
-    if task.checks.blames_sibling:
-        return checking.settle_blame(run, task)
-    for other in chains.landing_group(run, task):
-        if other.step is not Step.PASSED or other.checks.blames_sibling:
-            return None
+    group = chains.landing_group(run, task)
+    if any(each.step is not Step.PASSED or each.revert for each in group):
+        return None
+    for each in group:
+        if each.checks.blames_sibling:
+            move = checking.settle_blame(run, each)
+            if not isinstance(move, Land):
+                return move
     # A batch is staged in id order, but never waits for a sibling in trouble.
     asking = {question.task for question in run.questions.values()}
-    for other in [] if run.eager else run.in_flight:
+    for other in [] if run.eager or task.checks.blames_sibling else run.in_flight:
         in_trouble = other.rejections or other.checks.possible_causes or other.id in asking
         is_earlier = natural_key(other.id) < natural_key(task.id)
         if other.step is Step.GATES and is_earlier and not in_trouble:

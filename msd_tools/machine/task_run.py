@@ -208,9 +208,14 @@ class TaskRun:
         return self.rejections + 1
 
     @property
+    def is_in_tree(self) -> bool:
+        """False once it has been set aside, which may have to wait for executors and checks."""
+        return self.step is not Step.ASIDE or self.revert is not None
+
+    @property
     def is_unlanded(self) -> bool:
         """Whether it has links in the tree that have not passed into the index."""
-        return bool(self.change.links) and self.step not in (Step.DONE, Step.ASIDE)
+        return bool(self.change.links) and self.is_in_tree and self.step is not Step.DONE
 
     def count_fault(self, fault: Fault) -> None:
         self.fault_counts[fault] = self.fault_counts.get(fault, 0) + 1

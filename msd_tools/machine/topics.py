@@ -193,6 +193,7 @@ class UnclaimedFiles(Topic, tag="unclaimed_files"):
             task = run.tasks[spec.id] = TaskRun(spec, Step.INSPECT, internal=True)
             task.change.unclaimed, task.change.written = claimed, set(claimed)
             task.change.spans.append(EditSpan(run.finished_tree, run.finished_tree))
+            run.checks.tree_confirmed = False
 
 
 class ChangeGone(Topic, tag="gone"):

@@ -59,11 +59,24 @@ def start_over(run: Run, task: TaskRun) -> TaskRun:
     fresh = run.tasks[task.id] = TaskRun(task.spec, written_status=task.written_status)
     # What the user saw of the old build says nothing of the new one.
     fresh.build.guidance = [g for g in task.build.guidance if g.checkpoint != "human-verify"]
+    # Files that nobody has accounted for are still in the tree.
+    fresh.change.unclaimed, fresh.change.disowned = task.change.unclaimed, task.change.disowned
     uncover(run, task)
+    reopen(run)
+    return fresh
+
+
+def reopen(run: Run) -> None:
+    """Note that work is left again in a run that may have ended."""
     drop_sign_off(run)
     if run.state is RunState.COMPLETED:
         halt(run, RunState.PAUSED, "")
-    return fresh
+
+
+def remove(run: Run, task: TaskRun) -> None:
+    uncover(run, task)
+    withdraw(run, task)
+    run.tasks.pop(task.id, None)
 
 
 def uncover(run: Run, task: TaskRun) -> None:
@@ -72,11 +85,10 @@ def uncover(run: Run, task: TaskRun) -> None:
         if task.id not in review.review.covers:
             continue
         review.review.covers.remove(task.id)
-        has_edited = any(
-            t.task == review.id and t.role == EXECUTOR and t.claimed for t in run.tickets.values()
-        )
+        is_editing = any(t.role == EXECUTOR and t.claimed for t in run.open_of(review.id))
+        has_edited = is_editing or review.change.links or review.change.spans
         if review.step is not Step.DONE and not has_edited:  # It starts again, without that task.
-            withdraw(run, run.tasks.pop(review.id))
+            remove(run, review)
 
 
 def take_verdict(run: Run, task: TaskRun, verdict: Verdict) -> None:

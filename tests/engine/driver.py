@@ -177,14 +177,22 @@ class Driver:
     def patch(self, task):
         return Path(self.msd("git", "diff", self.plan, task)["patch_path"]).read_text()
 
+    def gate_patch(self, name):
+        """The patch that this gate was last given."""
+        return Path(self.briefs[name].split("Patch: ")[1].splitlines()[0]).read_text()
+
+    def step(self, name=None):
+        """An agent succeeds, or a question gets its recommended answer."""
+        name = name or self.waiting[0]
+        if name == "ask":
+            self.answer()
+        elif name.endswith("executor"):
+            task = self.run.tasks[name.split()[0]]
+            self.build(task.id, {} if task.build.to_claim else None)
+        else:
+            self.judge(name)
+
     def finish(self):
-        """Every agent succeeds, and every question gets its recommended answer."""
         while self.checks()["state"] == "running":
-            name = self.waiting[0]
-            if name == "ask":
-                self.answer()
-            elif name.endswith("executor"):
-                self.build(name.split()[0])
-            else:
-                self.judge(name)
+            self.step()
         return self.due

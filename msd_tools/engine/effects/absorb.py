@@ -62,7 +62,9 @@ def _claimed_late(context: RunContext, task: TaskRun) -> dict[str, list[str]]:
     """
     change = task.change
     found: dict[str, list[str]] = {}
-    for path in change.written.intersection(change.unclaimed):
+    edited = {path for span in change.spans for path in context.edits(span.before, span.after)}
+    # What the user did to a file stays theirs when the task goes on to edit that file too.
+    for path in change.written.intersection(change.unclaimed) - (change.disowned & edited):
         found.setdefault(change.unclaimed[path], []).append(path)
     if adopted := context.litter_among(named_files(context, task)) - change.files.keys():
         found.setdefault(index_snapshot(context.repo), []).extend(adopted)
@@ -112,7 +114,7 @@ def _to_claim(context: RunContext, task: TaskRun, event: Absorbed) -> list[str]:
     """The files to ask the executor about, once an attempt: its shell may have changed them."""
     if task.step is not Step.INSPECT or task.build.was_asked_to_claim or not task.build.report:
         return []
-    answered = {*task.change.disowned, *event.disowned, *event.files}
+    answered = {*(task.change.disowned - event.unclaimed.keys()), *event.disowned, *event.files}
     for other in context.run.tasks.values():
         if other.step.in_flight:
             answered |= other.change.written

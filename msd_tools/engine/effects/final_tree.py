@@ -48,7 +48,10 @@ def confirm_tree(context: RunContext) -> None:
     if unstaged:
         files = listing(path for paths in unstaged.values() for path in paths)
         context.warn(say("note.no_longer_staged", tasks=listing(unstaged), files=files))
-    context.record(TreeCompared(now, gone, _users_edits(context, index, set(last))))
+    unclaimed = {path for task in run.tasks.values() for path in task.change.unclaimed}
+    as_passed = {path for path in last if on_disk[path] == passed[path] and path not in unclaimed}
+    accounted_for = as_passed.union(*gone.values())
+    context.record(TreeCompared(now, gone, _users_edits(context, index, accounted_for)))
     context.record(TreeConfirmed(tree_moved(context)))
 
 
@@ -92,8 +95,8 @@ def _versions(repo: Repo, snapshots: dict[str, str]) -> Versions:
     return found
 
 
-def _users_edits(context: RunContext, index: str, tasks_files: set[str]) -> list[str]:
-    """Files of no task that changed during the run, and are still not staged."""
+def _users_edits(context: RunContext, index: str, accounted_for: set[str]) -> list[str]:
+    """Files with edits that were made during the run, belong to no task and are not staged."""
     run = context.run
     start = next((event.base for event in run.events if isinstance(event, WaveBegan)), "")
     if not start or not context.repo.has(start):
@@ -102,5 +105,5 @@ def _users_edits(context: RunContext, index: str, tasks_files: set[str]) -> list
     return [
         path
         for path in context.edits(start, context.now())
-        if path in unstaged and path not in tasks_files and not context.is_by_product(path)
+        if path in unstaged and path not in accounted_for and not context.is_by_product(path)
     ]

@@ -31,11 +31,11 @@ def land(context: RunContext, task: TaskRun) -> None:
         conflicts = task.change.conflicts
     elif any(rebuild_if_gone(context, each) for each in group):
         return
-    elif len(group) > 1 or len(task.change.links) > 1:
-        context.record(StagedTogether([each.id for each in group], _stage_links(context, group)))
+    elif len(group) > 1:
+        context.record(StagedTogether([each.id for each in group], _stage_group(context, group)))
         return
     elif not run.mode.commits:
-        conflicts = stage_change(context, task)
+        conflicts = _stage_group(context, group)
     elif conflicts := phase.commit_rest(context, task):
         context.record(blocked("uncommitted", task=task.id, files=listing(conflicts)))
         return
@@ -74,8 +74,11 @@ def _stage_held_back(context: RunContext) -> None:
         task = run.tasks.get(task_id)
         if not task or task.step is not Step.DONE or not task.change.conflicts:
             continue
-        if not _is_gone(context, task) and not stage_change(context, task):
-            context.record(_landed(task, [], _unstaged(run, task, task.change.conflicts)))
+        group = chains.landing_group(run, task, lambda other: bool(other.change.conflicts))
+        if any(_is_gone(context, each) for each in group) or _stage_group(context, group):
+            continue
+        for each in group:
+            context.record(_landed(each, [], _unstaged(run, each, each.change.conflicts)))
 
 
 def _unstaged(run: Run, task: TaskRun, conflicts: list[str]) -> str:
@@ -87,22 +90,27 @@ def _landed(task: TaskRun, conflicts: list[str], settles: str | None = None) -> 
     return Landed(task.id, files, task.review.gates, task.overridden, conflicts, settles)
 
 
-def stage_change(context: RunContext, task: TaskRun) -> list[str]:
-    """Stage all of the change, or none of it and return the files that are in the way."""
-    if len(task.change.links) > 1:
-        return _stage_links(context, [task])
+def _stage_group(context: RunContext, group: list[TaskRun]) -> list[str]:
+    """Stage all of the tasks' change, or none of it and return the files that are in the way."""
+    task = group[0]
+    if len(group) > 1 or len(task.change.links) > 1:
+        return _stage_links(context, group)
     return _stage(context, task, *own_span(context, task)) if task.change.files else []
 
 
 def _stage_links(context: RunContext, group: list[TaskRun]) -> list[str]:
     """Stage what the tasks' links come to, since a rejected link may land only with its fix."""
-    links = chains.links_of(group)
-    base, head, tangled = net_change(context.repo, links)
-    # The user edited these between two links. Once they have staged such a file, it is settled.
-    unstaged = changed(context.repo, index_snapshot(context.repo), context.now()) if tangled else {}
-    if in_the_way := [path for path in tangled if path in unstaged]:
-        return in_the_way
-    head = merge_onto(context.repo, head, head, base, tangled).commit
+    repo, links = context.repo, chains.links_of(group)
+    base, head, tangled = net_change(repo, links)
+    if tangled:  # Somebody else wrote between two links, which is no obstacle once it is staged.
+        index = replayed = index_snapshot(repo)
+        unstaged = changed(repo, index, context.now()).keys() & tangled
+        for link in links:
+            replayed, in_the_way = merge_onto(repo, replayed, link.before, link.after, unstaged)
+            if in_the_way:
+                return in_the_way
+        base = merge_onto(repo, base, base, index, tangled).commit
+        head = merge_onto(repo, head, head, replayed, tangled).commit
     return _stage(context, group[0], base, head)
 
 

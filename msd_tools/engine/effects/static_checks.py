@@ -14,6 +14,7 @@ from msd_tools.engine.context import RunContext
 from msd_tools.engine.declared_files import unseen
 from msd_tools.engine.effects import phase
 from msd_tools.engine.effects.ownership import declares, named_files
+from msd_tools.engine.net_change import own_patch
 from msd_tools.machine.events.build import BuildResumed
 from msd_tools.machine.events.review import Inspected, Retry
 from msd_tools.machine.state import Run
@@ -26,7 +27,7 @@ from msd_tools.policy.report_types import ExecutorReport
 from msd_tools.policy.secrets import risky_lines
 from msd_tools.policy.verdict import proven
 from msd_tools.policy.weakened import find_weakened
-from msd_tools.repo.changes import dirty_submodules, patch
+from msd_tools.repo.changes import dirty_submodules
 from msd_tools.store.roles import GATES, QA
 
 _MOST_RISKY_LINES = 20
@@ -58,10 +59,11 @@ def inspect(context: RunContext, task: TaskRun) -> None:
     if faults and task.build.recovered:
         context.record(BuildResumed(task.id, faults))
         return
-    weakened, suspected = _weakened_tests(context, task)
+    text = own_patch(context.repo, task.change.links, task.change.base, task.change.head)
+    weakened, suspected = _weakened_tests(context, task, text)
     # What only judgement can clear needs QA, even for a task that would have no gate.
     doubts += suspected + _submodule_edits(context, task) + _unseen_files(context, task)
-    doubts += _risky_lines(context, task)
+    doubts += _risky_lines(context, text)
     choice = gates_for(context, task)
     if not task.change.files and not task.internal:
         choice = GateChoice([QA], say("why.empty"))
@@ -115,23 +117,25 @@ def _unseen_files(context: RunContext, task: TaskRun) -> list[str]:
     return [text]
 
 
-def _risky_lines(context: RunContext, task: TaskRun) -> list[str]:
+def _risky_lines(context: RunContext, text: str) -> list[str]:
     """Added lines that look like a secret or turn off a protection. The value is never shown."""
-    text = patch(context.repo, task.change.base, task.change.head).decode(errors="replace")
     found = risky_lines(text, context.run.config)[:_MOST_RISKY_LINES]
     return [
         say("suspicion.risky", file=file, line=line or 1, kind=kind) for file, line, kind in found
     ]
 
 
-def _weakened_tests(context: RunContext, task: TaskRun) -> tuple[list[Finding], list[str]]:
+def _weakened_tests(
+    context: RunContext, task: TaskRun, text: str
+) -> tuple[list[Finding], list[str]]:
     """The findings that a retry would get, and the suspicions that any attempt gets."""
     change, config = task.change, context.run.config
-    text = patch(context.repo, change.base, change.head).decode(errors="replace")
     signs = find_weakened(text, config)
     # Tests that the task itself added and then loosened do not show against its base.
     if change.rejected_head:
-        text = patch(context.repo, change.rejected_head, change.head).decode(errors="replace")
+        fixes = [link for link in change.links if link.attempt == task.attempt]
+        since = change.head if change.links else change.rejected_head
+        text = own_patch(context.repo, fixes, since, change.head)
         signs += [sign for sign in find_weakened(text, config) if sign["file"] in change.files]
     justified = {sign["file"] for sign in signs if sign["justified"]}
     findings, suspicions = [], []

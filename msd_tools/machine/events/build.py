@@ -91,6 +91,9 @@ class Absorbed(TaskEvent, tag="absorbed"):
             link.earlier = (change.base, change.head, change.files)
             change.links.append(link)
         unclaimed = self.unclaimed | change.unclaimed
+        for path in change.disowned.intersection(self.to_claim):  # It has changed again.
+            change.disowned.remove(path)
+            unclaimed[path] = self.unclaimed[path]
         settled = {*self.files, *task.build.accidents}
         change.unclaimed = {path: old for path, old in unclaimed.items() if path not in settled}
         change.disowned.update(self.disowned)

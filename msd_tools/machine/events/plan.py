@@ -47,8 +47,7 @@ class PlanRead(Event, tag="planned"):
             else:
                 run.tasks[spec.id] = _adopt(run, spec, self.earlier_work.get(spec.id))
         for task_id in self.removed:
-            transitions.uncover(run, run.tasks[task_id])
-            transitions.withdraw(run, run.tasks.pop(task_id))
+            transitions.remove(run, run.tasks[task_id])
         if run.left:
             transitions.drop_sign_off(run)
         elif self.verified:
@@ -124,6 +123,8 @@ class StatusEdited(TaskEvent, tag="status_edited"):
                 written=old.written,
                 spans=old.spans,
                 links=old.links,
+                unclaimed=old.unclaimed,
+                disowned=old.disowned,
             )
 
 

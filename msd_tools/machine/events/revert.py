@@ -11,7 +11,7 @@ from msd_tools.machine.enums import RevertKind, RunState, Step
 from msd_tools.machine.events.base import TaskEvent
 from msd_tools.machine.events.build import ChangeVanished
 from msd_tools.machine.state import Run
-from msd_tools.machine.task_run import Link, Revert, TaskRun
+from msd_tools.machine.task_run import Link, Revert, TaskChecks, TaskRun
 
 
 class Undoing(TaskEvent, tag="undoing"):
@@ -65,29 +65,35 @@ class Reverted(TaskEvent, tag="errand_done"):
         elif self.kind is RevertKind.SET_ASIDE:
             change.committed = ""
             self._take_along(run, task)
+            transitions.uncover(run, task)
         elif self.kind is RevertKind.UNDO:
             self._take_along(run, task)
             transitions.start_over(run, task)
-            if self.links_removed:  # A redo would not bring those back.
+            if task.internal:  # The run adds it again if it is still called for.
+                del run.tasks[task.id]
+            if self.links_removed or task.internal:  # A redo would not bring those back.
                 del run.undone[task.id]
 
     def _take_along(self, run: Run, task: TaskRun) -> None:
-        for name in self.unstaged:
+        """Send back each task that has lost links, and those that were begun on top of them."""
+        for name in self.unstaged:  # They land again together, once the lost fix is made good.
             run.tasks[name].step = Step.PASSED
-        gone = [task.id]
+            first = run.tasks[name].change.links[0]
+            first.on = [*first.on, *self.unstaged]
+        gone = []
         for other in list(run.tasks.values()):
             links = other.change.links
             removed = [link for link in links if link.number in self.links_removed]
-            if removed and other.internal:
-                transitions.withdraw(run, run.tasks.pop(other.id, other))
-            elif removed and len(removed) < len(links):
+            if removed and len(removed) < len(links):
                 _reopen_findings(run, other, removed[0])
+            elif removed and other.internal:
+                transitions.remove(run, other)
             elif removed:
                 gone.append(other.id)
-        for name in [*gone[1:], *run.held_back_by(gone)] if task.change.links else []:
-            if run.tasks[name].step is not Step.WAITING and (
-                name in gone or run.tasks[name].step is not Step.DONE
-            ):
+        for name in gone:
+            _wait_again(run, run.tasks[name])
+        for name in run.held_back_by([task.id, *gone]) if task.change.links else []:
+            if run.tasks[name].step not in (Step.WAITING, Step.DONE):
                 _wait_again(run, run.tasks[name])
 
     def snapshots(self) -> list[str | None]:
@@ -106,9 +112,11 @@ def _reopen_findings(run: Run, task: TaskRun, fix: Link) -> None:
     review.to_fix, review.last_verdicts = fix.fixes, {}
     for finding in fix.fixes:
         review.unconfirmed[finding.gate] = [f for f in fix.fixes if f.gate == finding.gate]
-    task.step, task.rejections, task.overridden = Step.BUILD, fix.attempt - 1, False
-    if run.state is RunState.COMPLETED:
-        transitions.halt(run, RunState.PAUSED, "")
+    task.rejections, task.overridden = fix.attempt - 1, False
+    task.build.to_claim, task.checks = [], TaskChecks()
+    if task.step is not Step.ASIDE:
+        task.step = Step.BUILD
+    transitions.reopen(run)
 
 
 def _wait_again(run: Run, task: TaskRun) -> None:
