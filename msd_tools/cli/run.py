@@ -9,6 +9,7 @@ import click
 
 from msd_tools.cli import emit
 from msd_tools.engine import actions, sessions
+from msd_tools.engine.amend import amend
 from msd_tools.engine.context import RunContext, open_run
 from msd_tools.engine.effects import questions, tickets
 from msd_tools.engine.start import TAKEOVER, Request, answer_takeover, left_alone, start_run
@@ -141,6 +142,26 @@ def answer(plan: str, question: str, option: str, text: str) -> None:
         by = "user" if asked and asked.heard else "caller"
         questions.answer(context, Answer(question, option, by, text))
     _emit_due(context)
+
+
+@run.command("amend")
+@click.argument("plan")
+@click.argument("task")
+@click.option("--text", required=True, help="The user's own words.")
+def amend_task(plan: str, task: str, text: str) -> None:
+    """Give the user's words to a task's executor and gates.
+
+    With `new` for TASK, or a task that is done, they become a task of their own.
+
+    \b
+    Example:
+      msd-tools run amend docs/specs/features/loans/v1 T2 --text 'Also refuse a negative amount'
+    """
+    with turn(plan, Path.cwd()) as context:
+        if _is_superseded(context) and context.run.running:
+            return emit(left_alone("superseded"))
+        amended = amend(context, task, text.strip())
+    return emit({"amended": amended} | actions.due(context.run, context.log))
 
 
 @run.command()

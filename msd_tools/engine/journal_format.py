@@ -8,7 +8,17 @@ import msgspec
 
 from msd_tools.errors import Json
 from msd_tools.machine.check_state import portable_path
-from msd_tools.machine.events import build, checks, plan, revert, review, run, session, tickets
+from msd_tools.machine.events import (
+    amend,
+    build,
+    checks,
+    plan,
+    revert,
+    review,
+    run,
+    session,
+    tickets,
+)
 from msd_tools.machine.events.base import Event, TaskEvent
 from msd_tools.plans.mode import AGENT_SPEC_MODE, PHASE_MODE, SDD_MODE
 
@@ -17,7 +27,7 @@ FORMAT = 2
 
 EVENTS: dict[object, type[Event]] = {
     each.__struct_config__.tag: each
-    for module in (build, checks, plan, revert, review, run, session, tickets)
+    for module in (amend, build, checks, plan, revert, review, run, session, tickets)
     for each in vars(module).values()
     if isinstance(each, type) and issubclass(each, Event) and each not in (Event, TaskEvent)
 }

@@ -132,7 +132,8 @@ def progress(run: Run) -> Progress:
     outcomes = [
         _outcome(task)
         for task in run.tasks.values()
-        if (task.change.base or task.build.model) and (task.review.covers or not task.internal)
+        if (task.change.base or task.build.model)
+        and (task.review.covers or task.added or not task.internal)
     ]
     return Progress(run.state.value, run.done_count, len(run.planned), outcomes)
 

@@ -20,7 +20,15 @@ from msd_tools.store.roles import (
     EXECUTOR,
 )
 
-_ORCHESTRATORS_CALLS = ("run start", "run answer", "run pause", "git stage", "undo", "clean")
+_ORCHESTRATORS_CALLS = (
+    "run start",
+    "run answer",
+    "run pause",
+    "run amend",
+    "git stage",
+    "undo",
+    "clean",
+)
 _PLAN_WRITING_CALLS = ("state update", "state patch", "state advance-plan", "git commit-docs")
 
 

@@ -26,6 +26,8 @@ def next_step(run: Run, task: TaskRun) -> Move | None:
             return _build(run, task)
         case Step.INTERRUPTED:
             return _recover(task)
+        case Step.INSPECT if task.build.is_amended and not task.change.spans:
+            return BuildResumed(task.id)
         case Step.INSPECT:
             return None if task.change.spans else Inspect(task.id)
         case Step.CHECK:
@@ -155,4 +157,5 @@ def _ask_about_block(run: Run, task: TaskRun) -> Ask | None:
     if task.block_settled or (task.step is Step.ASIDE and (run.is_busy or run.questions)):
         return None
     problems = [f"{each.place} {one_line(each.problem, 140)}" for each in task.review.to_fix[:3]]
-    return Ask(topics.TaskBlocked(task.rejections, "; ".join(problems) or "-"), task.id)
+    account = " ".join(task.account(170)[-3:])
+    return Ask(topics.TaskBlocked(task.rejections, "; ".join(problems) or "-", account), task.id)

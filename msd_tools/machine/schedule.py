@@ -90,7 +90,11 @@ def _work(run: Run) -> Move | None:
         return _start(run, begin)
     if review := whole_review.next_review(run):
         return review
-    return None if run.is_busy or run.open or run.questions else ending.next_move(run)
+    if run.is_busy or run.open or run.questions:
+        return None
+    # An added task names no files, so it runs alone.
+    added = [task.id for task in run.tasks.values() if task.added and task.step is Step.WAITING]
+    return _start(run, Begin(added[:1])) if added else ending.next_move(run)
 
 
 def _may_start_more(run: Run, asking: set[str]) -> bool:
@@ -103,7 +107,8 @@ def _may_start_more(run: Run, asking: set[str]) -> bool:
 
 
 def ready_tasks(run: Run) -> list[TaskRun]:
-    if run.mode.commits and any(t.internal and t.step is not Step.DONE for t in run.tasks.values()):
+    hooks = [task for task in run.tasks.values() if task.internal and not task.added]
+    if run.mode.commits and any(task.step is not Step.DONE for task in hooks):
         return []
     unfinished = []
     for task in run.planned:

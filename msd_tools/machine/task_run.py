@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from msd_tools.machine.check_state import CheckResult
 from msd_tools.machine.enums import Fault, RevertKind, Step
+from msd_tools.messages import one_line, say
 from msd_tools.plans.findings import Finding
 from msd_tools.plans.model import Task
 from msd_tools.policy.report_types import Cause, ExecutorReport
 from msd_tools.policy.verdict import Verdict
 from msd_tools.store.config import Severity
+from msd_tools.store.roles import label_of
 
 PHASE = "phase"
 """The id of the internal task that holds the verifier's ticket."""
@@ -107,6 +109,8 @@ class Build:
     report: ExecutorReport | None = None
     model: str | None = None
     guidance: list[Guidance] = field(default_factory=list)
+    is_amended: bool = False
+    """The user has added to the guidance since an executor last got its brief."""
     midway: bool = False
     """An executor began this attempt and has not finished it."""
     recovery: Recovery | None = None
@@ -126,8 +130,18 @@ class Build:
         return self.report.summary if self.report else ""
 
 
+class Attempt(NamedTuple):
+    """A rejected attempt."""
+
+    model: str | None
+    tried: str
+    by: list[str]
+    found: list[Finding]
+
+
 @dataclass
 class Review:
+    attempts: dict[int, Attempt] = field(default_factory=dict)
     gates: list[str] = field(default_factory=list)
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     """By gate, on the present content."""
@@ -184,6 +198,8 @@ class TaskRun:
     step: Step = Step.WAITING
     internal: bool = False
     """Work that the run adds to the plan's: a wave's hook, or the phase's verification."""
+    added: bool = False
+    """An internal task that the user asked for during the run."""
     written_status: str = "pending"
     """The status last written to the plan. Any other found there is somebody's edit."""
     rejections: int = 0
@@ -216,6 +232,20 @@ class TaskRun:
     def is_unlanded(self) -> bool:
         """Whether it has links in the tree that have not passed into the index."""
         return bool(self.change.links) and self.is_in_tree and self.step is not Step.DONE
+
+    def account(self, most: int) -> list[str]:
+        """For each rejected attempt, what was tried and what was found, in `most` letters each."""
+        lines = []
+        for number, attempt in self.review.attempts.items():
+            found = (f"{each.place} {each.problem}".removeprefix("- ") for each in attempt.found)
+            facts = {
+                "model": attempt.model or "inherit",
+                "tried": one_line(attempt.tried or say("amend.no_summary"), most),
+                "by": " and ".join(map(label_of, attempt.by)),
+                "found": one_line(" ".join(found), most),
+            }
+            lines.append(say("amend.attempt", number=number, **facts))
+        return lines
 
     def count_fault(self, fault: Fault) -> None:
         self.fault_counts[fault] = self.fault_counts.get(fault, 0) + 1

@@ -104,6 +104,7 @@ class HumanAction(ExecutorAsks, tag="human_action"):
 class TaskBlocked(Topic, tag="blocked"):
     attempts: int
     findings: str
+    account: str = ""
     stops_as = RunState.BLOCKED
     asked_afresh = True
 

@@ -57,6 +57,7 @@ def start_over(run: Run, task: TaskRun) -> TaskRun:
     """Replace the task with one that has not begun, and return that."""
     withdraw(run, task)
     fresh = run.tasks[task.id] = TaskRun(task.spec, written_status=task.written_status)
+    fresh.internal = fresh.added = task.added
     # What the user saw of the old build says nothing of the new one.
     fresh.build.guidance = [g for g in task.build.guidance if g.checkpoint != "human-verify"]
     # Files that nobody has accounted for are still in the tree.

@@ -81,6 +81,7 @@ def _task(run: Run, task: TaskRun, cost: Cost) -> Json:
         **asdict(add_up(calls)),
         "waits_for": unmet if task.step is Step.WAITING else [],
         "findings": [_finding(found) for found in open_findings(task)],
+        "account": task.account(400) if task.step in (Step.BLOCKED, Step.ASIDE) else [],
         "debt": len(task.review.debt),
         "calls": [{k: v for k, v in vars(call).items() if k != "task"} for call in calls],
     }

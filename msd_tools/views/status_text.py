@@ -23,10 +23,16 @@ def status_text(status: Json, whole: bool = False) -> str:
     return paragraphs(
         [status["plan"], headline(status)],
         table(task_rows(tasks)) + rest,
+        *(_account(task) for task in tasks if task["account"]),
         ["Open findings:", *findings] if findings else [],
         [*notes(status), *(f"Warning: {text}" for text in status["warnings"])],
         closing(status),
     )
+
+
+def _account(task: Json) -> list[str]:
+    lines = [f"  {clean(line, _LONGEST_LINE)}" for line in task["account"]]
+    return [f"Why {clean(task['id'], 30)} is blocked:", *lines]
 
 
 def paragraphs(*blocks: list[str]) -> str:

@@ -39,6 +39,8 @@ def is_checks_only(run: Run, task: TaskRun) -> bool:
 
 def gates_for(context: RunContext, task: TaskRun) -> GateChoice:
     run, files = context.run, task.change.files
+    if task.added:
+        return GateChoice(list(GATES), say("amend.gates"))
     if run.mode.gates == "none":
         return GateChoice([], say("why.gates_off"))
     if run.mode.gates == "all":

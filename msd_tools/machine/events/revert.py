@@ -86,7 +86,7 @@ class Reverted(TaskEvent, tag="errand_done"):
             removed = [link for link in links if link.number in self.links_removed]
             if removed and len(removed) < len(links):
                 _reopen_findings(run, other, removed[0])
-            elif removed and other.internal:
+            elif removed and other.internal and not other.added:
                 transitions.remove(run, other)
             elif removed:
                 gone.append(other.id)

@@ -9,7 +9,7 @@ from msd_tools.machine.check_state import CheckResult
 from msd_tools.machine.enums import Fault, Step, TicketEnd
 from msd_tools.machine.events.base import Event, TaskEvent
 from msd_tools.machine.state import Run
-from msd_tools.machine.task_run import TaskChecks, TaskRun
+from msd_tools.machine.task_run import Attempt, TaskChecks, TaskRun
 from msd_tools.plans.findings import Finding
 from msd_tools.policy.report_types import Cause
 from msd_tools.policy.verdict import Verdict
@@ -104,6 +104,10 @@ class Rejected(TaskEvent, tag="rejected"):
     """It was the last attempt."""
 
     def apply_to(self, run: Run, task: TaskRun) -> None:
+        build = task.build
+        task.review.attempts[self.attempt] = Attempt(
+            build.model, build.summary, self.by, self.findings
+        )
         task.rejections += 1
         task.change.rejected_head = task.change.head
         task.review.to_fix, task.review.last_severity = self.findings, self.severity

@@ -56,6 +56,8 @@ class Claimed(Event, tag="claimed"):
         ticket = run.tickets[self.ticket]
         ticket.claimed_at, ticket.before, ticket.tool_use = self.at, self.before, self.tool_use
         ticket.slot, ticket.secrets = self.slot, self.secrets
+        if ticket.role == EXECUTOR and not run.tasks[ticket.task].build.to_claim:
+            run.tasks[ticket.task].build.is_amended = False
         run.plan_files.agent_was_out |= ticket.role != CHECK
         run.session.user_has_floor, run.session.sent_back = False, 0
 

@@ -40,7 +40,7 @@ human_action:
   free_text: true
   stopped: "{task} waits for you to do this: {question}"
 blocked:
-  text: "{task} is blocked after {attempts} rejections. Still open: {findings}"
+  text: "{task} is blocked after {attempts} rejections. Still open: {findings} {account}"
   options:
     more: "Grant more attempts (add your guidance)"
     accept: "Accept it as it is (logged as an override)"
