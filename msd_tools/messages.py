@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
+from msd_tools.errors import MsdError
 from msd_tools.store.paths import REFERENCES
 
 
@@ -33,6 +34,12 @@ def entry(key: str) -> Any:
 def say(key: str, /, **facts: object) -> str:
     """The message at a dotted key, filled in."""
     return str(entry(key)).format(**facts)
+
+
+def refusal(key: str, /, **facts: object) -> MsdError:
+    """The error at a dotted key, whose entry lists its code, its message and its hint."""
+    code, message, hint = (text.format(**facts) for text in entry(key))
+    return MsdError(code, message, hint)
 
 
 def listing(items: Iterable[str], most: int = 12) -> str:

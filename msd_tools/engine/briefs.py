@@ -28,9 +28,7 @@ from msd_tools.store.roles import GATES, QA
 _MOST_FILES = 200
 
 
-def render(context: RunContext, ticket: Ticket, slot: int | None, files_itself: bool) -> str:
-    """The ticket's brief. Without hooks nobody takes the last message, so it `files_itself`."""
-    run, task = context.run, context.run.tasks[ticket.task]
+def templates() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(REFERENCES),
         undefined=jinja2.StrictUndefined,
@@ -40,6 +38,12 @@ def render(context: RunContext, ticket: Ticket, slot: int | None, files_itself: 
     )
     environment.filters |= {"one_line": one_line, "word": shell_word}
     environment.filters["listing"] = lambda names: listing(names, _MOST_FILES)
+    return environment
+
+
+def render(context: RunContext, ticket: Ticket, slot: int | None, files_itself: bool) -> str:
+    """The ticket's brief. Without hooks nobody takes the last message, so it `files_itself`."""
+    run, task = context.run, context.run.tasks[ticket.task]
     facts = {
         "run": run,
         "plan": context.plan,
@@ -60,7 +64,7 @@ def render(context: RunContext, ticket: Ticket, slot: int | None, files_itself: 
     elif task.id == PHASE or not task.internal:
         facts |= context.writer.brief_facts(ticket.role, task.id)
     name = "gate" if ticket.role in GATES else "claim" if task.build.to_claim else ticket.role
-    return environment.get_template(f"briefs/{name}.md").render(facts)
+    return templates().get_template(f"briefs/{name}.md").render(facts)
 
 
 def write_patch(context: RunContext, name: str, old: str, new: str) -> str:

@@ -179,6 +179,12 @@ class Repo:
         ref = self.lookup("symbolic-ref", "--quiet", "HEAD")
         return ref.removeprefix("refs/heads/") if ref else None
 
+    def default_branch(self) -> str | None:
+        """The branch that work is merged into: a remote's, if one is known."""
+        remote = self.lookup("symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD")
+        usual = ("origin/main", "origin/master", "main", "master", "trunk")
+        return next((name for name in (remote, *usual) if name and self.resolve(name)), None)
+
     def has(self, commit: str) -> bool:
         return not self.attempt("cat-file", "-e", "--", f"{commit}^{{commit}}").code
 
