@@ -1,1 +1,0 @@
-"""What the checks and the gates catch, on task results with planted defects."""
