@@ -97,6 +97,8 @@ def _write(context: RunContext) -> None:
         lines += rule_candidates.write(context)
     writer.append_log(lines, run.plan_files.log_size)
     _write_memory(context)
+    if any(isinstance(event, Opened) for event in run.plan_files.unwritten):
+        writer.note_users_marks()
     if due:
         writer.write_statuses(due)
     writer.write_progress(progress(run))

@@ -93,6 +93,9 @@ class PlanWriter:
         """Record these tasks' statuses and change no other byte."""
         raise NotImplementedError
 
+    def note_users_marks(self) -> None:
+        """Keep what the user has marked in unfinished tasks, before an agent can mark the rest."""
+
     def reads_back(self, task_id: str, update: StatusUpdate) -> Status:
         """What the reader will say of the task once this update is written."""
         return update.status

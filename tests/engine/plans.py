@@ -31,6 +31,11 @@ TASK = """# {id}
 {modify}
 """
 
+BUILT = {"status": "done", "summary": "Built."}
+"""An executor's report that names no file."""
+APPROVED = {"findings": [], "criteria": [{"id": "AC-1", "met": True}]}
+"""QA's approval of a task above."""
+
 
 def task(create=(), modify=(), deps=(), gates="[qa, tech_review]", **more):
     usual = {"phase": 1, "parallel": False, "status": "A Fazer", "goal": "Build it."}

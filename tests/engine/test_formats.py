@@ -9,6 +9,7 @@ import pytest
 from msd_tools.plans.load import load_plan
 from msd_tools.policy.paths import is_exact
 from tests.engine.driver import Driver
+from tests.engine.plans import BUILT
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 CHECKLISTS = {
@@ -31,7 +32,7 @@ SAVED_AS = {
 
 class SampleDriver(Driver):
     def usual_edits(self, task):
-        declared = next(t.paths for t in load_plan(self.plan, self.cwd).tasks if t.id == task)
+        declared = self.run.tasks[task].spec.paths
         names = [*filter(is_exact, declared), f"built/{task}.txt"]
         files = [name for name in names if not any(n.startswith(f"{name}/") for n in names)]
         files = [name for name in files if not (self.cwd / name).is_dir()]
@@ -49,6 +50,10 @@ def copied(project, source, folder, saved_as):
 
 def without_boxes(text):
     return re.sub(r"\[[ xX~-]\]", "[]", text)
+
+
+def ticked_lines(text):
+    return set(re.findall(r"\[[xX]\].*", text))
 
 
 def assert_all_built_and_staged(run):
@@ -77,10 +82,13 @@ def test_boxes_that_an_executor_ticks_finish_nothing(project, kind):
     path = f"{run.plan}/tasks.md"
     run.start()
     first, before = run.waiting[0].split()[0], run.statuses
+    ticked = ticked_lines(project.read(path))
     ticket = run.claim(f"{first} executor")
     run.edit(run.usual_edits(first) | {path: re.sub(r"\[[ ~-]\]", "[x]", project.read(path))})
-    run.report(ticket, "Built.")
-    assert run.statuses == before
+    run.report(ticket, BUILT)
+    if kind == "kiro":  # Its first task holds every group, and it has a mark for work under way.
+        before |= {"3.1": "in_progress", "4": "in_progress"}
+    assert run.statuses == before and ticked <= ticked_lines(project.read(path))
 
 
 @pytest.mark.parametrize("feature", FEATURES)

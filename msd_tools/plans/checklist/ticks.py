@@ -47,6 +47,18 @@ class ChecklistWriter(PlanWriter):
         if (new := "".join(pieces)) != body:
             write_atomic(path, exact[: len(exact) - len(body)] + new)
 
+    def note_users_marks(self) -> None:
+        steps = self._steps(read_text(self.plan.top / self.plan.path))
+        unfinished = [task.id for task in self.plan.tasks if task.status != "done"]
+        before = self._read_notes()
+        notes = dict(before)
+        for group in self._groups(steps, unfinished).values():
+            key, ticked = f"{self.plan.path} {group.id}", _ticked(group)
+            if f"{key} owed" not in notes and ticked != notes.get(key, []):
+                notes[key] = ticked
+        if notes != before:
+            write_atomic(self._notes, json.dumps(notes))
+
     def reads_back(self, task_id: str, update: StatusUpdate) -> Status:
         if update.status == "done" and update.owed:
             steps = self._steps(read_text(self.plan.top / self.plan.path))
@@ -79,13 +91,13 @@ class ChecklistWriter(PlanWriter):
 
     def _mark(self, group: Group, steps: Steps, update: StatusUpdate, tick: str) -> None:
         """Set one task's marks, noting which were ticked already so that an undo leaves them so."""
-        before = json.loads(self._notes.read_bytes()) if self._notes.exists() else {}
+        before = self._read_notes()
         notes, key = dict(before), f"{self.plan.path} {group.id}"
         # Open boxes do not show that a task with owed steps was finished.
         was_owing = bool(notes.pop(f"{key} owed", None))
         finished = all(map(is_settled, group.boxes))
         if update.status == "done":
-            ticked = [_name(box) for box in _boxes(group) if box.ticked]
+            ticked = _ticked(group)
             if not (finished or was_owing) and ticked != notes.get(key, []):
                 notes[key] = ticked
             if update.owed:
@@ -99,6 +111,9 @@ class ChecklistWriter(PlanWriter):
         if notes != before:
             write_atomic(self._notes, json.dumps(notes))
 
+    def _read_notes(self) -> dict[str, list[str]]:
+        return dict(json.loads(self._notes.read_bytes())) if self._notes.exists() else {}
+
     @property
     def _notes(self) -> Path:
         return msd_dir(self.plan.top) / "earlier-ticks.json"
@@ -110,6 +125,10 @@ def _boxes(group: Group) -> list[Box]:
 
 def _name(box: Box) -> str:
     return box.id or box.text
+
+
+def _ticked(group: Group) -> list[str]:
+    return [_name(box) for box in _boxes(group) if box.ticked]
 
 
 def _tick(group: Group, tick: str, owed: set[Box]) -> None:
