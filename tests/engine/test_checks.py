@@ -103,7 +103,9 @@ def test_files_that_a_check_leaves_belong_to_no_task(sdd):
     run.start(check="date +%N > report.out")
     run.build("T1")
     run.approve("T1")
-    run.build("T2", {"b.txt": "b\n", "report.out": "the executor ran the tests too\n"})
+    edits = {"b.txt": "b\n", "report.out": "the executor ran the tests too\n"}
+    run.build("T2", edits, files=["b.txt"])
+    assert run.waiting == ["T2 qa"]
     run.finish()
     assert run.staged == ["a.txt", "b.txt"]
 

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from tests.engine.driver import Driver, Refused
-from tests.engine.plans import SDD, task, write_sdd
+from tests.engine.plans import APPROVED, SDD, task, write_sdd
 from tests.support import Project
 
 
@@ -124,7 +124,7 @@ def test_a_full_disk_is_an_error_that_loses_nothing(sdd, monkeypatch, writes_lef
 
     with monkeypatch.context() as full, pytest.raises(Refused, match="No space left"):
         full.setattr(os, "fsync", fsync)
-        run.report(ticket, {"findings": []})
-    run.report(ticket, {"findings": []})
+        run.report(ticket, APPROVED)
+    run.report(ticket, APPROVED)
     assert run.finish()["state"] == "completed" and run.staged == ["a.txt", "b.txt"]
     assert run.log.count("[T1] staged") == 1

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.engine.driver import Refused, finding
-from tests.engine.plans import SDD, task, write_sdd
+from tests.engine.plans import BUILT, SDD, task, write_sdd
 
 LINES = "".join(f"line {n}\n" for n in range(20))
 
@@ -110,7 +110,7 @@ def test_a_status_that_an_agent_sets_is_overruled(sdd, project):
     run.edit({"a.txt": "a\n"})
     swap(project, run.plan, "Em Progresso", "Concluído")
     swap(project, run.plan, "A Fazer", "Concluído")
-    run.report(ticket, "Built.")
+    run.report(ticket, BUILT)
     assert run.statuses == {"T1": "in_progress", "T2": "pending"}
     run.finish()
     assert run.staged == ["a.txt", "b.txt"]
@@ -131,7 +131,7 @@ def test_a_plan_that_stops_making_sense_pauses_the_run_and_loses_no_report(sdd, 
     run.edit({"a.txt": "a\n"})
     swap(project, run.plan, *damage)
     damaged = project.read(run.plan)
-    assert run.report(ticket, "Built.")["state"] == "paused" and project.read(run.plan) == damaged
+    assert run.report(ticket, BUILT)["state"] == "paused" and project.read(run.plan) == damaged
     swap(project, run.plan, *reversed(damage))
     run.start()
     assert run.waiting == ["T1 qa"]

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.engine.driver import Refused, finding
-from tests.engine.plans import task
+from tests.engine.plans import APPROVED, task
 
 
 def test_an_action_repeats_until_claimed_and_is_claimed_once(sdd):
@@ -21,8 +21,8 @@ def test_a_repeated_report_changes_nothing(sdd):
     run.start()
     run.build("T1")
     ticket = run.claim("T1 qa")
-    run.report(ticket, {"findings": [finding()]})
-    run.report(ticket, {"findings": []})
+    run.report(ticket, APPROVED | {"findings": [finding()]})
+    run.report(ticket, APPROVED)
     assert run.waiting == ["T1 executor"] and run.run.tasks["T1"].rejections == 1
 
 
@@ -39,6 +39,9 @@ def test_a_lost_agent_is_reissued_at_no_cost_then_the_run_pauses(sdd):
         run.next("--idle")
     assert run.due["state"] == "paused" and "lost 3 times" in run.due["reason"]
     run.start()
+    run.build("T1")
+    run.build("T1", {}, files=["half.txt"])
+    assert "half.txt" in run.briefs["T1 executor"]
     run.finish()
     assert run.staged == ["a.txt", "half.txt"] and run.run.tasks["T1"].rejections == 0
 
@@ -148,19 +151,15 @@ def test_with_yes_a_block_is_set_aside_and_the_rest_goes_on(sdd):
 
 
 @pytest.mark.parametrize("path", ["a.txt", "elsewhere.txt"])
-@pytest.mark.parametrize(
-    ("option", "due", "kept"),
-    [("mine", "T1 tech_review", True), ("review", "T1 qa", True), ("restore", "T1 qa", False)],
-)
-def test_a_change_under_a_gate_is_caught_and_never_staged(sdd, project, path, option, due, kept):
+def test_a_change_under_a_gate_is_caught_and_never_staged(sdd, project, path):
     run = sdd()
     run.start()
     run.build("T1")
     ticket = run.claim("T1 qa")
     run.edit({path: "T1\nslipped in\n"})
-    run.report(ticket, {"findings": []})
-    run.answer(option)
-    assert run.waiting == [due]
-    run.finish()
+    run.report(ticket, APPROVED)
+    assert run.waiting == ["T1 tech_review"] and "slipped in" not in run.patch("T1")
+    assert run.finish()["state"] == "completed" and run.asked == []
     assert run.staged == ["a.txt"] and project.git("show", ":a.txt") == "T1"
-    assert ((project.top / path).exists() and "slipped" in project.read(path)) == kept
+    assert project.read(path) == "T1\nslipped in\n"
+    assert run.run.users_edits == ([] if path == "a.txt" else [path])

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from tests.engine.driver import Refused, finding
-from tests.engine.plans import PHASE, write_phase
+from tests.engine.plans import BUILT, PHASE, write_phase
 
 LINES = "".join(f"line {n}\n" for n in range(20))
 TWO = {"01-01": {"files": ["a.txt"]}, "01-02": {"files": ["b.txt"]}}
@@ -58,7 +58,7 @@ def test_a_commit_takes_only_its_own_changes(phase, project):
     commit(run, "01-01", ".", "old.txt")
     commit(run, "01-02", "b.txt")
     for ticket in tickets:
-        run.report(ticket, "Built.")
+        run.report(ticket, BUILT)
     run.finish()
     made = commits(project)
     assert made["feat(01-01): build"] == ["a.txt", "old.txt"] and made["feat(01-02): build"] == [
@@ -75,7 +75,7 @@ def test_work_after_the_last_commit_is_committed_too(phase, project):
     run.edit(run.usual_edits("01-01"))
     commit(run, "01-01", "a.txt")
     run.edit({"a.txt": "rewritten\n"})
-    run.report(ticket, "Built.")
+    run.report(ticket, BUILT)
     run.finish()
     assert project.git("show", "HEAD:a.txt") == "rewritten"
     with pytest.raises(Refused, match="no executor at work"):
@@ -205,7 +205,7 @@ def test_gates_review_each_plan_and_a_block_is_reverted(phase, project):
         ticket = run.claim("01-01 executor")
         run.edit(run.usual_edits("01-01"))
         commit(run, "01-01", "a.txt")
-        run.report(ticket, "Built.")
+        run.report(ticket, BUILT)
         run.checks()
         run.judge("01-01 qa", finding())
     assert (run.due["state"], run.statuses) == ("blocked", {"01-01": "pending"})

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.engine.driver import Driver, Refused, finding
-from tests.engine.plans import SDD, task, write_sdd
+from tests.engine.plans import BUILT, SDD, task, write_sdd
 
 
 def test_a_task_is_built_reviewed_and_staged_but_not_committed(sdd, project):
@@ -96,7 +96,7 @@ def test_qa_is_skipped_only_after_a_review_that_blocks_on_style(sdd, category, g
     assert run.waiting == [f"T1 {gate}"]
 
 
-def test_gate_2_gets_the_six_fields_and_not_qas_findings(sdd):
+def test_gate_2_gets_the_six_fields_and_qas_debt_only_so_as_not_to_repeat_it(sdd):
     run = sdd()
     run.start()
     run.build("T1")
@@ -105,7 +105,8 @@ def test_gate_2_gets_the_six_fields_and_not_qas_findings(sdd):
     run.claim("T1 tech_review")
     brief = run.briefs["T1 tech_review"]
     assert '{"veredito": "APROVADO_COM_OBSERVACOES", "security_flags": ["raw SQL"]' in brief
-    assert "Only for the log." not in brief
+    rest, _, recorded = brief.partition("## Already recorded")
+    assert "Only for the log." not in rest and "- `a.txt`: Only for the log.\n" in recorded
 
 
 def test_a_diff_leaves_out_an_earlier_tasks_change_to_the_same_file(sdd):
@@ -146,13 +147,13 @@ def test_one_failure_holds_up_no_sibling(pair):
     assert pair.staged == ["b.txt"] and pair.waiting == ["T1 executor"]
 
 
-def test_an_undeclared_file_goes_to_who_reported_it_or_else_to_all(pair):
+def test_an_undeclared_file_goes_to_each_task_that_reports_it(pair):
     pair.start()
     one, two = pair.claim("T1 executor"), pair.claim("T2 executor")
     pair.edit({"a.txt": "a\n", "b.txt": "b\n", "ones.txt": "1\n", "both.txt": "first\n"})
-    pair.report(two, "Built.")
+    pair.report(two, BUILT | {"files": ["both.txt"]})
     pair.edit({"both.txt": "first\nsecond\n"})
-    pair.report(one, {"status": "done", "summary": "Built.", "files": ["ones.txt"]})
+    pair.report(one, BUILT | {"files": ["ones.txt", "both.txt"]})
     files = {name: pair.msd("git", "diff", pair.plan, name)["files"] for name in ("T1", "T2")}
     assert files == {"T1": ["a.txt", "both.txt", "ones.txt"], "T2": ["b.txt", "both.txt"]}
     assert "warnings" not in pair.finish()
@@ -160,13 +161,24 @@ def test_an_undeclared_file_goes_to_who_reported_it_or_else_to_all(pair):
     assert pair.project.git("show", ":both.txt") == "first\nsecond"
 
 
+def test_a_file_that_its_executor_disowns_stays_the_users(sdd, project):
+    run = sdd()
+    run.start()
+    run.build("T1", {"a.txt": "a\n", "notes.txt": "mine\n"}, files=["a.txt"])
+    run.build("T1", {}, not_mine=["notes.txt"])
+    assert "notes.txt" in run.briefs["T1 executor"] and "notes.txt" not in run.patch("T1")
+    assert run.finish()["state"] == "completed" and run.asked == []
+    assert run.staged == ["a.txt"] and project.read("notes.txt") == "mine\n"
+    assert run.run.tasks["T1"].rejections == 0
+
+
 def test_a_late_write_to_a_siblings_file_is_reviewed_too(pair):
     pair.start()
     one, two = pair.claim("T1 executor"), pair.claim("T2 executor")
     pair.edit({"a.txt": "T1\n"})
-    pair.report(one, "Built.")
+    pair.report(one, BUILT)
     pair.edit({"a.txt": "T1\nT2\n", "b.txt": "T2\n"})
-    pair.report(two, "Built.")
+    pair.report(two, BUILT)
     assert "a.txt" in pair.patch("T2") and "warnings" not in pair.finish()
     assert pair.project.git("show", ":a.txt") == "T1\nT2"
 
@@ -190,13 +202,24 @@ def test_a_missing_file_that_is_explained_is_for_qa_even_on_a_fast_path(sdd):
     assert "b.py took its place" in run.briefs["T1 qa"]
 
 
-@pytest.mark.parametrize("report", [{}, {"status": "failed"}])
-def test_an_empty_diff_never_passes(sdd, report):
+@pytest.mark.parametrize("status", ["done", "failed"])
+def test_an_empty_diff_never_passes(sdd, status):
+    """On its executor's word alone, that is, even for a task that has no gate."""
     run = sdd(T1=task([], ["README.md"], gates="none"))
     run.start("--yes")
     for _ in range(3):
-        run.build("T1", {}, **report)
+        run.build("T1", {}, status=status)
+        if status == "done":
+            run.judge("T1 qa", criteria=[{"id": "AC-1", "met": False}])
     assert (run.due["state"], run.statuses) == ("blocked", {"T1": "blocked"})
+
+
+def test_a_task_that_rightly_changes_nothing_is_done_once_qa_agrees(sdd):
+    run = sdd(T1=task([], ["README.md"], gates="none"))
+    run.start()
+    run.build("T1", {})
+    run.judge("T1 qa")
+    assert (run.due["state"], run.statuses, run.staged) == ("completed", {"T1": "done"}, [])
 
 
 TESTS = "def test_total():\n    assert total() == 42\n"
@@ -305,6 +328,8 @@ def test_eager_runs_both_gates_at_once_and_crosses_phases(sdd):
     run.build("T2")
     run.judge("T1 qa", finding(problem="From QA."))
     run.judge("T1 tech_review", finding(problem="From the review."))
+    assert run.waiting == ["T2 qa", "T2 tech_review", "T3 executor"]
+    run.build("T3")
     run.build("T1")
     assert (
         "From QA." in run.briefs["T1 executor"] and "From the review." in run.briefs["T1 executor"]

@@ -5,7 +5,7 @@ import pytest
 from msd_tools.engine.context import open_run
 from msd_tools.machine.events.session import UserSpoke
 from tests.engine.driver import finding
-from tests.engine.plans import SDD, task, write_sdd
+from tests.engine.plans import APPROVED, SDD, task, write_sdd
 from tests.engine.test_checks import NO_BUG, blames
 from tests.engine.test_life_goes_on import LINES, swap
 
@@ -36,10 +36,10 @@ def test_a_tracked_file_that_every_check_rewrites_keeps_no_task_unstaged(sdd, pr
     project.write("stamp.txt", "0\n")
     run = sdd()
     run.start(check="echo 1 >> stamp.txt")
-    run.build("T1", {"a.txt": "a\n", "stamp.txt": "the executor ran the tests\n"})
+    run.build("T1", {"a.txt": "a\n", "stamp.txt": "the executor ran the tests\n"}, files=["a.txt"])
     ticket = run.claim("T1 qa")
     run.edit({"stamp.txt": "and so did QA\n"})
-    run.report(ticket, {"findings": []})
+    run.report(ticket, APPROVED)
     assert run.waiting == ["T1 tech_review"]
     assert "stamp.txt" in run.finish()["warnings"][0] and run.staged == ["a.txt"]
 
@@ -166,8 +166,14 @@ def test_text_that_is_not_unicode_does_not_break_the_books(sdd, project):
     run = sdd()
     run.start()
     run.build("T1", {"a.txt": "a\n", "caf\udce9.txt": "b\n"}, summary="cut \ud83d")
+    run.build("T1", {})  # No report can spell that name, so the user is asked about it.
     run.judge("T1 qa", finding(problem="cut \ud83d \0"))
+    run.build("T1")
+    run.build("T1", {})
+    run.approve("T1")
+    run.answer("all")
     assert run.finish()["state"] == "completed"
+    assert project.git("ls-files", "caf*") == r'"caf\351.txt"'
 
 
 def test_the_next_task_does_not_pay_for_what_the_user_broke_before_it_began(sdd, project):

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.engine.driver import Refused
+from tests.engine.plans import BUILT
 
 CALLS = """
 run brief PLAN nothing
@@ -32,7 +33,7 @@ def test_a_wrong_call_is_refused_and_changes_nothing(pair, project, stage):
         ticket = pair.claim("T1 executor")
         pair.edit({"a.txt": "a\n"})
     if stage in ("reviewing", "paused"):
-        pair.report(ticket, "Built.")
+        pair.report(ticket, BUILT)
         pair.build("T2")
     if stage == "paused":
         pair.msd("run", "pause", pair.plan)

@@ -34,8 +34,15 @@ def test_clear_slips_are_respelt():
 
 
 @pytest.mark.parametrize("text", ["Built it.", 'Built it. GET /health gives {"status": "ok"}.'])
-def test_an_executor_may_answer_in_plain_text(text):
-    assert parse_report("executor", text) == {"status": "done", "summary": text}
+def test_an_executors_plain_text_is_not_taken_for_success(text):
+    with pytest.raises(MsdError, match="no JSON object with a status"):
+        parse_report("executor", text)
+
+
+def test_one_refusal_names_every_missing_criterion_and_every_other_fault():
+    sent = {"findings": [FINDING | {"severity": "hihg"}], "criteria": [{"id": "AC-2", "met": True}]}
+    with pytest.raises(MsdError, match="no entry for AC-1, AC-3; .*severity cannot be 'hihg'"):
+        parse_report("qa", json.dumps(sent), ["AC-1", "AC-2", "AC-3"])
 
 
 def test_an_executors_question_is_not_taken_for_success():
@@ -59,6 +66,7 @@ def test_an_executors_question_is_not_taken_for_success():
         ("qa", '{"resumo": {"veredito": "APROVADO"}}', "findings is missing"),
         ("tech_review", '{"status": "skipped_qa_rejected"}', "skipped"),
         ("executor", 'Sorry. {"status": "failed", "summary": "no', "broken"),
+        ("executor", '{"summary": "Built."}', "status is missing"),
         ("executor", '{"status": "needs_input"}', "no question"),
         pytest.param("executor", "é" * 500_001, "1 MB", id="large"),
         pytest.param("qa", '{"findings":' + "[" * 200_000, "JSON", id="deep"),
@@ -71,4 +79,5 @@ def test_malformed_reports_are_refused_with_the_cause(role, text, why):
 
 
 def test_a_report_full_of_braces_is_read():
-    assert parse_report("executor", "Code: " + "{a " * 300_000)["status"] == "done"
+    text = '{"status": "done", "summary": "Built."}\nCode: ' + "{a " * 300_000
+    assert parse_report("executor", text)["status"] == "done"

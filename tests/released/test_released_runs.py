@@ -11,6 +11,8 @@ from tests.released.restore import NAMES, ReleasedDriver, expected_of, restore
 from tests.support import Project
 
 UNDOABLE = [name for name in NAMES if expected_of(name)["undo"]]
+UNFINISHED_CHECKLISTS = ["openspec-blocked", "openspec-undone", "spec-kit-small-groups"]
+"""They go on under `eager`, today's default, which ends with a review of the whole change."""
 
 
 def limited_to(released, today):
@@ -34,11 +36,12 @@ def contents(run, paths):
     return [file.read_bytes() if file.exists() else None for file in files]
 
 
-def assert_resumes(run):
+def assert_resumes(run, name):
     outcome = run.expected["resumed"]
     assert run.resume()["state"] == "completed", run.due
-    assert list(run.steps().items()) == list(outcome["steps"].items())
-    assert sorted(name for name in run.dispatched if name.endswith("executor")) == outcome["built"]
+    review = [("review", "done")] if name in UNFINISHED_CHECKLISTS else []
+    assert list(run.steps().items()) == [*outcome["steps"].items(), *review]
+    assert sorted(each for each in run.dispatched if each.endswith("executor")) == outcome["built"]
     assert run.staged == outcome["staged"]
     for path, text in outcome["files"].items():
         assert run.project.read(path) == text, path
@@ -68,6 +71,8 @@ def test_status_is_what_the_release_printed(released, monkeypatch, name):
     # The release quoted a red check's output, and its log by an absolute path.
     quoted = r'The whole log is @TOP@/(\S+); it ends:[^"]*'
     printed = json.loads(re.sub(quoted, r"Its log is \1.", json.dumps(run.expected["status"])))
+    if name == "sdd-changed-under-gate":  # That question is no longer asked.
+        printed["questions"] = []
     assert limited_to(printed, json.loads(today)) == printed
 
 
@@ -83,14 +88,14 @@ def test_the_report_has_every_task_that_the_release_reported(released, name):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_it_resumes_with_the_same_tasks_and_the_same_result(released, name):
-    assert_resumes(released(name))
+    assert_resumes(released(name), name)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", UNDOABLE)
 def test_in_a_moved_repository_it_resumes_and_a_task_is_undone_and_redone(released, name):
     run = moved(released(name))
-    assert_resumes(run)
+    assert_resumes(run, name)
     assert_undoes_and_redoes(run)
 
 
@@ -117,13 +122,12 @@ def test_what_the_release_cleaned_cannot_be_undone(released):
     assert refusal.value.code == "nothing_to_undo"
 
 
-@pytest.mark.parametrize(("option", "kept"), [("mine", True), ("review", True), ("restore", False)])
-def test_an_open_question_on_files_changed_under_a_gate_takes_each_answer(released, option, kept):
+def test_an_open_question_on_files_changed_under_a_gate_is_dropped_and_the_edit_kept(released):
     run = released("sdd-changed-under-gate")
     run.start(check=None)
-    run.answer(option)
-    assert run.finish()["state"] == "completed"
-    assert ("slipped in" in run.project.read("b.txt")) == kept
+    assert run.waiting == ["T2 tech_review"]
+    assert run.finish()["state"] == "completed" and run.asked == []
+    assert "slipped in" in run.project.read("b.txt")
     assert run.project.git("show", ":b.txt") == "T2"
 
 
