@@ -1,12 +1,11 @@
-"""The schedules side by side, and what keeps the fastest from being faster."""
+"""The schedules side by side."""
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
-from functools import cache
+from statistics import mean
 
+from benchmarks.schedule import chain
 from benchmarks.schedule.baseline import agent_spec, one_at_a_time
 from benchmarks.schedule.replay import msd
 from benchmarks.schedule.shapes import SEEDS, Span, Trial, draw, length, load_plans
@@ -20,8 +19,7 @@ def tables() -> Iterator[Table]:
     baseline = [agent_spec(trial) for trial in trials]
     eager = [msd(trial, "eager") for trial in trials]
     yield _comparison(trials, baseline, eager)
-    yield _ladder(trials, baseline, eager)
-    yield _floor(trials)
+    yield _chain()
 
 
 def _minutes(runs: Runs) -> float:
@@ -47,60 +45,36 @@ def _comparison(trials: list[Trial], baseline: Runs, eager: Runs) -> Table:
         [
             row("One task at a time", [one_at_a_time(trial) for trial in trials]),
             row("agent-spec", baseline),
-            row("MSD, default", [msd(trial, "plan") for trial in trials], 1),
-            row("MSD, `--schedule eager`", eager, 1.3),
+            row("MSD, `plan`", [msd(trial, "plan") for trial in trials], 1),
+            row("MSD, `eager`", eager, 1.3),
         ],
     )
 
 
-def _ladder(trials: list[Trial], baseline: Runs, eager: Runs) -> Table:
-    def unlimited(changed: list[Trial], own_trees: bool) -> float:
-        return _minutes([msd(trial, "eager", len(trial.jobs), own_trees) for trial in changed])
+def _chain() -> Table:
+    """Each row is the mean over the six pairs of tasks that QA may reject."""
+    baseline = [msd(trial, "plan") for trial in chain.trials()]
 
-    apart = [without_shared_files(trial) for trial in trials]
-    rungs = {
-        "`--schedule eager`": _minutes(eager),
-        "and no limit of four tasks": unlimited(trials, own_trees=False),
-        "and a working tree for each task": unlimited(trials, own_trees=True),
-        "and no shared files: the lower bound": unlimited(apart, own_trees=True),
-        "and no rejections": unlimited([right_first_time(t) for t in apart], own_trees=True),
-    }
-    rows = [[name, minutes, times(_minutes(baseline) / minutes)] for name, minutes in rungs.items()]
-    return Table("Lifting one restraint after another", ["Schedule", "Minutes", "Speed"], rows)
+    def row(name: str, runs: Runs, target: float = 0) -> list[object]:
+        seconds = mean(map(length, runs))
+        speed = mean(map(length, baseline)) / seconds
+        each = [length(old) / length(new) for old, new in zip(baseline, runs, strict=True)]
+        calls = mean(sum(span.role != "check" for span in run) for run in runs)
+        spread = f"{times(min(each))} to {times(max(each))}"
+        goal = verdict(f"{target}x", min(each) >= target) if target else ""
+        return [name, seconds, times(speed), spread, calls, goal]
 
+    def eager(review_seconds: float, review_rejects: bool = False) -> Runs:
+        return [msd(trial, "eager") for trial in chain.trials(review_seconds, review_rejects)]
 
-def _floor(trials: list[Trial]) -> Table:
-    total: Counter[str] = Counter()
-    for trial in trials:
-        total.update(longest_chain(trial))
-    rows = [
-        [step, minutes / len(SEEDS), f"{minutes / total.total():.0%}"]
-        for step, minutes in total.most_common()
-    ]
-    return Table("What the lower bound is made of", ["Step", "Minutes", "Share"], rows)
-
-
-def without_shared_files(trial: Trial) -> Trial:
-    return replace(trial, jobs=[replace(job, shares_files_with=[]) for job in trial.jobs])
-
-
-def right_first_time(trial: Trial) -> Trial:
-    jobs = [replace(job, rounds=[replace(job.rounds[0], rejected_by=None)]) for job in trial.jobs]
-    return replace(trial, jobs=jobs)
-
-
-def longest_chain(trial: Trial) -> Counter[str]:
-    """The minutes, by kind of step, of the longest line of tasks that wait for one another."""
-    jobs = {job.id: job for job in trial.jobs}
-
-    @cache
-    def chain(task: str) -> Counter[str]:
-        job = jobs[task]
-        steps = max(map(chain, job.waits_for), key=Counter.total, default=Counter()).copy()
-        for number, attempt in enumerate(job.rounds):
-            gates = max((getattr(attempt, gate) for gate in job.gates), default=0)
-            own = {"Build": attempt.executor, "First suite": attempt.suite, "First gates": gates}
-            steps.update({"Fix, suite and gates again": sum(own.values())} if number else own)
-        return steps
-
-    return max(map(chain, jobs), key=Counter.total)
+    usual, slow = chain.WHOLE_REVIEW, chain.FOUR_REVIEWS
+    return Table(
+        "A chain of four tasks with two rejections (simulated)",
+        ["Schedule", "Seconds", "Speed", "By which tasks are rejected", "Agent calls", "Target"],
+        [
+            row("`plan`", baseline),
+            row(f"`eager`, with a whole review of {usual:.0f} s", eager(usual), 1.5),
+            row(f"`eager`, if that review takes {slow:.0f} s", eager(slow)),
+            row("`eager`, if that review rejects once as well", eager(usual, review_rejects=True)),
+        ],
+    )

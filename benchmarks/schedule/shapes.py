@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from msd_tools.errors import Json
@@ -16,7 +16,7 @@ SEEDS = range(10)
 
 @dataclass(frozen=True)
 class Round:
-    """One attempt at a task: the minutes of each step, and the gate that rejects it, if any."""
+    """One attempt at a task: the length of each step, and the gate that rejects it, if any."""
 
     executor: float
     suite: float
@@ -35,6 +35,8 @@ class Job:
     gates: list[str]
     shared_test_resources: bool
     rounds: list[Round]
+    declares_gates: bool = True
+    """If not, `eager` leaves its Gate 2 to the review of the whole change."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,8 @@ class Trial:
 
     jobs: list[Job]
     first_suite: float
-    """Minutes of a suite run that belongs to no task."""
+    """The length of a suite run that belongs to no task."""
+    whole_review: list[Round] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from benchmarks.latency import beside_gsd, late_run
 from benchmarks.latency.timing import Cost, Timings
 from benchmarks.table import Table
 from msd_tools.engine.journal import read_run
+from msd_tools.machine.events.review import Landed
 from msd_tools.plans.check import check_plan
 from msd_tools.plans.load import load_plan
 
@@ -52,7 +53,7 @@ def test_a_late_run_is_played_to_its_end_with_hooks_and_without(tmp_path, monkey
     monkeypatch.setattr(late_run, "TIMED_TASKS", 2)
     timings = late_run.measure(tmp_path, 4, repeats=0)
     run = read_run(tmp_path, projects.SDD_PLAN)
-    assert sum(event["event"] == "landed" for event in run.events) == 4
+    assert sum(isinstance(event, Landed) for event in run.events) == 4
     assert len(timings.samples["Hook: expand a ticket"]) == len(timings.samples["`run brief`"]) == 3
 
 

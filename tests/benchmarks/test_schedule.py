@@ -3,7 +3,7 @@ from itertools import combinations
 
 import pytest
 
-from benchmarks.schedule import report
+from benchmarks.schedule import chain
 from benchmarks.schedule.baseline import agent_spec, one_at_a_time
 from benchmarks.schedule.replay import msd
 from benchmarks.schedule.shapes import SEEDS, Job, Round, Trial, draw, length, load_plans
@@ -53,11 +53,15 @@ def test_msd_pays_for_the_suite_before_the_first_task_and_before_each_qa():
     assert length(msd(trial(job("T1"), job("T2", phase=2)), "eager")) == 5 + 25 + 5 + 17
 
 
+def assert_same_steps(spans, real):
+    steps = ("shell" if span.role == "check" else f"{span.task} {span.role}" for span in spans)
+    assert Counter(steps) == Counter(real.dispatched)
+
+
 def test_the_replay_takes_the_steps_of_a_real_run(project):
     tasks = {name: task([f"{name}.txt"], parallel=True) for name in ("T1", "T2")}
     plan = write_sdd(project, tasks | {"T3": task(["T3.txt"], deps=["T1"])})
-    project.git("add", "--all")
-    project.git("commit", "--message=Plan")
+    project.commit()
     real = Driver(project, plan)
     real.start()
     real.build("T1")
@@ -65,8 +69,29 @@ def test_the_replay_takes_the_steps_of_a_real_run(project):
     real.judge("T1 qa", finding())
     real.finish()
     spans = msd(trial(job("T1", "qa"), job("T2"), job("T3", waits_for=["T1"])), "plan")
-    steps = ("shell" if span.role == "check" else f"{span.task} {span.role}" for span in spans)
-    assert Counter(steps) == Counter(real.dispatched)
+    assert_same_steps(spans, real)
+
+
+def test_the_real_engine_takes_the_simulated_chains_steps_in_their_order(project):
+    tasks = {}
+    for name in chain.TASKS:
+        tasks[name] = task([f"src/{name}.py"], deps=list(tasks)[-1:], gates="")
+    real = Driver(project, write_sdd(project, tasks))
+    project.commit()
+    real.start("--schedule", "eager")
+    spans = msd(chain.trials()[0], "eager")
+    to_reject = {"T1 qa", "T2 qa"}
+    for span in sorted(spans, key=lambda span: span.end):
+        name = f"{span.task} {span.role}"
+        if span.role == "executor":
+            real.build(span.task)
+        elif name in to_reject:
+            to_reject.remove(name)
+            real.judge(name, finding())
+        elif span.role != "check":
+            real.judge(name)
+    assert real.due["state"] == "completed"
+    assert_same_steps(spans, real)
 
 
 @pytest.mark.parametrize("schedule", ["plan", "eager"])
@@ -80,15 +105,32 @@ def test_no_time_is_won_by_breaking_a_guarantee(schedule):
         for j in each.jobs:
             start = own[j.id][0].start
             assert sum(span.role == "executor" for span in own[j.id]) == len(j.rounds)
+            if schedule == "eager":
+                assert_built_on_checked_work(j, spans)
+                continue
             assert all(length(own[need]) <= start for need in j.waits_for)
             for other in (own[name] for name in j.shares_files_with):
                 assert length(other) <= start or length(own[j.id]) <= other[0].start
 
 
-def test_with_every_restraint_lifted_the_machine_takes_the_longest_chain():
-    for each in TRIALS:
-        spans = msd(report.without_shared_files(each), "eager", len(each.jobs), own_trees=True)
-        assert length(spans) == pytest.approx(report.longest_chain(each).total())
+def assert_built_on_checked_work(job, spans):
+    """A check follows each dependency's build, and a chain has one builder at a time."""
+    builds = [span for span in spans if span.role == "executor"]
+    checks = [span for span in spans if span.role == "check"]
+    own = [span for span in builds if span.task == job.id]
+    for need in job.waits_for:
+        built = next(span.end for span in builds if span.task == need)
+        assert any(built <= check.start and check.end <= own[0].start for check in checks)
+    for other in builds:
+        if other.task in job.waits_for + job.shares_files_with:
+            assert not any(overlap(other, span) for span in own)
+
+
+def test_eager_finishes_the_chain_at_least_one_and_a_half_times_as_fast():
+    for each in chain.trials():
+        under_plan = length(msd(each, "plan"))
+        assert under_plan == pytest.approx(2728, abs=5)  # What the real run took.
+        assert under_plan / length(msd(each, "eager")) >= 1.5
 
 
 def test_the_schedules_meet_their_targets():
