@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -41,7 +42,7 @@ class Turn:
 
 def play_agent(request: Request, turn: Turn, top: Path) -> Conversation:
     """Yields each reply, and is sent the request that follows it."""
-    brief, report_command = request.text, None
+    brief, report_command = request.news, None
     if "Ticket: " not in brief and (claim := _BRIEF_COMMAND.search(brief)):
         if "Bash" not in request.tools:
             raise RuntimeError(f"{request.ticket} is told to run {claim[1]}, but has no Bash")
@@ -52,14 +53,15 @@ def play_agent(request: Request, turn: Turn, top: Path) -> Conversation:
         request = yield [tool("Read", file_path=str(top / json.loads(path[1])))]
         brief = re.sub(r"(?m)^ *\d+[\t→]", "", request.news)
         report_command = claim[1].replace("run brief", "run report", 1)
+    written: list[str] = []
     if request.role == "executor":
-        yield from _execute(request, turn, top)
+        written = yield from _execute(request, turn, top)
     else:
         yield from _write(turn.files or {}, top)
         yield from _run(turn.commands)
     while turn.error:
         yield turn.error
-    report = _report(request, turn, brief)
+    report = _report(request, turn, brief, written)
     if report_command:
         quotable = report.replace("'", r"\u0027")
         request = yield [tool("Bash", command=f"{report_command} <<< '{quotable}'")]
@@ -75,7 +77,8 @@ def _say(request: Request, words: str) -> list[Json]:
     return [text(words)]
 
 
-def _execute(request: Request, turn: Turn, top: Path) -> Conversation:
+def _execute(request: Request, turn: Turn, top: Path) -> Generator[list[Json], Request, list[str]]:
+    """Returns the files that it wrote, from the project's folder."""
     plan = RunContext(top, str(open_plan(top)), read_only=True).plan
     # The fix for a wave's failed hook is not a task of the plan.
     task = next((task for task in plan.tasks if task.id == request.task), Task(request.task))
@@ -91,6 +94,7 @@ def _execute(request: Request, turn: Turn, top: Path) -> Conversation:
         summary = open_writer(plan).summary_path(task.id)  # type: ignore[attr-defined]
         written = f"---\nstatus: complete\n---\n\n# {task.id} Summary\n\nBuilt as planned.\n"
         yield from _write({summary: written}, top)
+    return [os.path.relpath(top / name, top / plan.project) for name in files]
 
 
 def _declared(plan: Plan, task: Task, ticket: str) -> dict[str, str]:
@@ -105,7 +109,7 @@ def _declared(plan: Plan, task: Task, ticket: str) -> dict[str, str]:
     return files
 
 
-def _write(files: Mapping[str, str], top: Path) -> Conversation:
+def _write(files: Mapping[str, str], top: Path) -> Generator[list[Json], Request, None]:
     # The client refuses to overwrite a file that this agent has not read.
     if existing := [top / name for name in files if (top / name).exists()]:
         yield [tool("Read", file_path=str(path)) for path in existing]
@@ -113,16 +117,17 @@ def _write(files: Mapping[str, str], top: Path) -> Conversation:
         yield [tool("Write", file_path=str(top / n), content=body) for n, body in files.items()]
 
 
-def _run(commands: Sequence[str]) -> Conversation:
+def _run(commands: Sequence[str]) -> Generator[list[Json], Request, None]:
     for command in commands:
         yield [tool("Bash", command=command)]
 
 
-def _report(request: Request, turn: Turn, brief: str) -> str:
+def _report(request: Request, turn: Turn, brief: str, files: list[str]) -> str:
     if isinstance(turn.report, str):
         return turn.report
     if request.role == "executor":
-        return json.dumps({"status": "done", "summary": f"Built {request.task}."} | turn.report)
+        done = {"status": "done", "summary": f"Built {request.task}.", "files": files}
+        return json.dumps(done | turn.report)
     listed = "".join(_CRITERIA.findall(brief)[:1])
     criteria = {}
     for name in re.findall(r"(?m)^- (\S+): ", listed):

@@ -18,6 +18,7 @@ from msd_tools.errors import Json
 from msd_tools.store.roles import AGENT_ROLES
 
 _TICKET = rf"([\w.-]+)-({'|'.join(AGENT_ROLES)})-\d+-\w+"
+_RESUMED = re.compile(f"The coordinator sent a message.*Ticket: {_TICKET}", re.S)
 _BYTES_PER_TOKEN = 4
 
 
@@ -99,8 +100,18 @@ class Request:
 
     @cached_property
     def _ticket(self) -> re.Match[str] | None:
-        prompt = self.heard[0] if self.agent_id else ""
+        prompt = self.heard[self._first_turn] if self.agent_id else ""
         return re.search(f"Ticket: ({_TICKET})", prompt) or re.search(f"({_TICKET})", prompt)
+
+    @cached_property
+    def _first_turn(self) -> int:
+        """The turn in which the agent got its latest ticket."""
+        resumed = [turn for turn, words in enumerate(self.heard) if _RESUMED.search(words)]
+        return max(resumed, default=0)
+
+    @property
+    def starts_ticket(self) -> bool:
+        return bool(self.ticket) and self.turn == self._first_turn
 
     @property
     def ticket(self) -> str:

@@ -28,7 +28,7 @@ class ScriptedModel:
     ) -> None:
         self._top, self._script = top.resolve(), script or {}
         self._orchestrator = Orchestrator(answers)
-        self._agents: dict[str, Conversation] = {}
+        self._agents: dict[tuple[str, str], Conversation] = {}
         self._tickets: dict[tuple[str, str], list[str]] = defaultdict(list)
         self._lock = threading.Lock()
 
@@ -40,11 +40,11 @@ class ScriptedModel:
         with self._lock:
             if request.agent_id is None:
                 return self._orchestrator(request)
-            if request.agent_id in self._agents:
-                return self._agents[request.agent_id].send(request)
-            turn = self._turn_for(request)
-            self._agents[request.agent_id] = play_agent(request, turn, self._top)
-            return next(self._agents[request.agent_id])
+            work = request.agent_id, request.ticket
+            if work in self._agents:
+                return self._agents[work].send(request)
+            self._agents[work] = play_agent(request, self._turn_for(request), self._top)
+            return next(self._agents[work])
 
     def _turn_for(self, request: Request) -> Turn:
         tickets = self._tickets[request.task, request.role]

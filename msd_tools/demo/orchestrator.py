@@ -13,7 +13,9 @@ from msd_tools.demo.rig import WAITING
 from msd_tools.errors import Json
 
 _TYPED = re.compile(r"<command-name>/?(.*?)</command-name>(?:\s*<command-args>(.*?)</command-)?")
-_LAUNCHED = re.compile(r"(?:agent launched.*?agentId|background (?:with |\()ID): (\w+)", re.S)
+_LAUNCHED = re.compile(
+    r'(?:agent launched.*?agentId: |background (?:with |\()ID: |"resumedAgentId":")(\w+)', re.S
+)
 _ARRIVED = re.compile(r'(?:<task-id>|<agent-message from=")(\w+)')
 _ANSWER = re.compile(r'\{"(?:state|error)":')
 
@@ -95,6 +97,8 @@ class Orchestrator:
         return [bash("msd-tools", "run", "next", self._plan, *["--idle"] * self._said_idle)]
 
     def _call_for(self, action: Json, request: Request) -> Json:
+        if action.get("resume"):
+            return tool("SendMessage", to=action["resume"], message=action["prompt"])
         if action["do"] == "agent":
             names = {"agent": "subagent_type", "model": "model", "effort": "effort"}
             chosen = {name: action[key] for key, name in names.items() if action.get(key)}

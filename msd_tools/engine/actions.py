@@ -3,40 +3,58 @@
 from __future__ import annotations
 
 import shlex
+import time
 
 from msgspec import to_builtins
 
 from msd_tools.engine.checks.time_limit import bash_timeout
 from msd_tools.errors import Json
-from msd_tools.machine.enums import RunState, Step
+from msd_tools.machine.enums import RunState, Step, TicketEnd
 from msd_tools.machine.events.build import Built
 from msd_tools.machine.events.review import Judged
+from msd_tools.machine.events.run import Opened
 from msd_tools.machine.state import Option, Run
 from msd_tools.machine.ticket import Ticket
 from msd_tools.messages import one_line, say, shell_word
 from msd_tools.store.roles import CHECK
 
 _LOG_LINES = 30
+_DELIVERY_SECONDS = 30
 
 
 def due(run: Run, log: list[str] | None = None) -> Json:
     """The run's state, what is to be done now, and the new lines of its `log`."""
+    # An agent is resumed only once it has ended, or its last words would pass for a new report.
+    still_ending = {ticket.agent_id for ticket in results_on_their_way(run)}
+    held = [t.id for t in run.open.values() if t.resume in still_ending and not t.claimed]
     actions = []
     for ticket in run.open.values():
-        if not ticket.claimed:
+        if not ticket.claimed and ticket.id not in held:
             actions.append(_shell(run, ticket) if ticket.role == CHECK else _agent(run, ticket))
     actions += [ask(each.id, each.text, each.options) for each in run.questions.values()]
     answer: Json = {
         "state": run.state,
         "actions": actions if run.running else [],
-        "under_way": [ticket.id for ticket in run.open.values() if ticket.claimed],
+        "under_way": [ticket.id for ticket in run.open.values() if ticket.claimed] + held,
     }
-    if alive := [ticket.id for ticket in run.open.values() if ticket.background]:
+    if alive := [ticket.id for ticket in run.open.values() if ticket.background] + held:
         answer["at_work"] = alive
     if log is not None:
         # Findings stay in the plan's files; their lines start with a dash.
         answer["log"] = [one_line(line, 200) for line in log if line[0] != "-"][-_LOG_LINES:]
     return answer if run.running else answer | ending(run)
+
+
+def opened_at(run: Run) -> float:
+    return max((event.at for event in run.events if isinstance(event, Opened)), default=0)
+
+
+def results_on_their_way(run: Run) -> list[Ticket]:
+    """Tickets just filed in the background, of which the orchestrator has yet to hear."""
+    # A result that never comes must not be waited for.
+    recent = max(opened_at(run), time.time() - _DELIVERY_SECONDS)
+    filed = (ticket for ticket in run.tickets.values() if ticket.outcome is TicketEnd.FILED)
+    return [t for t in filed if t.background and not t.delivered and (t.closed_at or 0) > recent]
 
 
 def ending(run: Run) -> Json:

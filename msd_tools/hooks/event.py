@@ -62,8 +62,8 @@ class Event:
         agent = agent or self.agent
         if agent is None:
             return None
-        if held := next((t for t in reversed(run.tickets.values()) if t.agent_id == agent), None):
-            return held
+        if held := run.tickets_of(agent):
+            return held[-1]
         record = self.transcript_of(agent).with_suffix(".meta.json")
         call = json.loads(record.read_bytes()).get("toolUseId") if record.exists() else None
         return ticket_of_call(run, call)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 import time
-from pathlib import Path
 
 from msd_tools.engine import actions, sessions
 from msd_tools.engine.context import RunContext, open_run
@@ -15,17 +14,14 @@ from msd_tools.errors import Json
 from msd_tools.hooks import consent, usage
 from msd_tools.hooks.event import Event, block
 from msd_tools.machine.enums import RunState, TicketEnd
-from msd_tools.machine.events.run import Opened, paused
+from msd_tools.machine.events.run import paused
 from msd_tools.machine.events.session import SentBack, UserSpoke
 from msd_tools.machine.state import Run
 from msd_tools.messages import say
 from msd_tools.store.paths import open_marker
-from msd_tools.store.roles import (
-    CHECK,
-)
+from msd_tools.store.roles import CHECK
 
 MOST_SENDINGS_BACK = 3
-_DELIVERY_SECONDS = 30
 _ABANDONED_SECONDS = 24 * 3600
 
 
@@ -108,15 +104,10 @@ def orchestrator_stopped(event: Event) -> Json | None:
     return answer
 
 
-def _opened_at(run: Run) -> float:
-    return next(event.at for event in reversed(run.events) if isinstance(event, Opened))
-
-
 def count_own_tokens(context: RunContext, event: Event) -> None:
-    opened = _opened_at(context.run)
+    opened = actions.opened_at(context.run)
     since = min(sessions.known(context.top).get(event.session, {}).get("since", opened), opened)
-    transcript = Path(event.get("transcript_path", ""))
-    usage.record(context, f"{event.session}@{since:.0f}", transcript, None, since)
+    usage.count_session(context, event, since)
 
 
 def _void_the_lost(context: RunContext, event: Event) -> None:
@@ -133,13 +124,8 @@ def _void_the_lost(context: RunContext, event: Event) -> None:
 def _will_be_woken(run: Run, event: Event) -> bool:
     """Whether a result is on its way, or a check has started and has yet to claim its ticket."""
     commands = " ".join(task.get("command", "") for task in event.running.values())
-    # A result that never comes must not excuse every later stop.
-    recent = max(_opened_at(run), time.time() - _DELIVERY_SECONDS)
-    return any(ticket.id in commands for ticket in run.open_for(CHECK)) or any(
-        (ticket.closed_at or 0) > recent
-        for ticket in run.tickets.values()
-        if ticket.background and ticket.outcome is TicketEnd.FILED and not ticket.delivered
-    )
+    is_starting = any(ticket.id in commands for ticket in run.open_for(CHECK))
+    return is_starting or bool(actions.results_on_their_way(run))
 
 
 def _send_back(context: RunContext) -> Json | None:

@@ -14,6 +14,7 @@ _FIELDS = {
     dict: ("tool_input",),
     list: ("background_tasks",),
 }
+_MOVING_TOOLS = ("Agent", "SendMessage", "SubagentHandback")
 
 
 def respond(hook: str, payload: Json) -> Json | None:
@@ -30,10 +31,14 @@ def respond(hook: str, payload: Json) -> Json | None:
         return approve(event)
     if hook != "open" or not event.plan:
         return None
-    if event.name == "PreToolUse" and event.get("tool_name") not in ("Agent", "SubagentHandback"):
+    if event.name == "PreToolUse" and event.get("tool_name") not in _MOVING_TOOLS:
         from msd_tools.hooks.guards import guard
 
         return guard(event)
+    if event.name == "PermissionRequest":
+        from msd_tools.hooks.gate_folders import permit
+
+        return permit(event)
     return _move_run(event)
 
 
@@ -41,15 +46,17 @@ def _move_run(event: Event) -> Json | None:
     from msd_tools.hooks import dispatch, loop, results
 
     match event.name, event.get("tool_name"):
-        case "PreToolUse", "Agent":
+        case "PreToolUse", "Agent" | "SendMessage":
             return dispatch.expand_ticket(event)
         case "PreToolUse", "SubagentHandback":
             return results.hand_back(event)
         case "PostToolUse", "Agent":
             return results.call_returned(event)
+        case "PostToolUse", "SendMessage":
+            return results.message_sent(event)
         case "PostToolUse", "AskUserQuestion":
             loop.user_answered(event)
-        case "PostToolUseFailure", "Agent":
+        case "PostToolUseFailure", "Agent" | "SendMessage":
             return results.call_failed(event)
         case "SubagentStop", _:
             return results.agent_stopped(event)

@@ -14,18 +14,20 @@ from msd_tools.errors import Json, MsdError
 from msd_tools.hooks import loop, usage
 from msd_tools.hooks.event import Event, block, ticket_of_call
 from msd_tools.machine.enums import RunState, TicketEnd
+from msd_tools.machine.events.run import paused
 from msd_tools.machine.events.tickets import AgentIdentified
 from msd_tools.machine.state import Run
 from msd_tools.machine.ticket import Ticket
 from msd_tools.messages import one_line, say
-from msd_tools.store.roles import (
-    CHECK,
-)
+from msd_tools.store.roles import CHECK
 
 # Asking an agent to shorten its last message costs a request, which a short one is not worth.
 _SHORT_REPORT = 400
 # StopFailure names the error, but the client does not wait for it: the result may come first.
 _USAGE_LIMIT = re.compile(r"(?:^|\(error type )(?:rate_limit|billing_error)\b")
+_NO_MODEL = re.compile(r"(?:^|\(error type )model_not_found\b")
+_NO_AGENT = re.compile(r"Agent type '.*' not found")
+_CALL = re.compile(r"</task-id>\s*<tool-use-id>(.+?)<")
 _RESULT = re.compile(r'\s*<(?:task-notification>\s*<task-id>(.+?)<|agent-message from="(.+?)")')
 _STATUS = re.compile(r"<status>(\w+)</status>\s*(?:<summary>([^<]*))?")
 
@@ -44,16 +46,11 @@ def _bind(
     return ticket
 
 
-def _count_tokens(context: RunContext, event: Event, ticket: Ticket) -> None:
-    if ticket.agent_id:
-        usage.record(context, ticket.agent_id, event.transcript_of(ticket.agent_id), ticket.id)
-
-
 def _file(event: Event, held: Ticket, text: str) -> tuple[Ticket, str | None]:
     """File a report. Returns the ticket, and what the agent must mend if it may try again."""
     with turn(event.plan, event.top) as context:
         ticket = _bind(context, held.id, event.agent)
-        _count_tokens(context, event, ticket)
+        usage.count_ticket(context, event, ticket)
         try:
             file_report(context, ticket, text)
         except MsdError as error:
@@ -87,6 +84,8 @@ def agent_stopped(event: Event) -> Json | None:
         return block(complaint)
     # No hook can shorten a notification, so the agent itself is asked to.
     delivered_whole = event.agent in event.running and event.get("permission_mode") != "auto"
+    if ticket.was_resumed and not ticket.background:
+        delivered_whole = False  # It is listed as running in the foreground too.
     just_filed = not held.outcome and ticket.outcome is TicketEnd.FILED
     if delivered_whole and just_filed and len(text) > _SHORT_REPORT:
         return block(say("prompt.shorten", ticket=ticket.id))
@@ -98,34 +97,65 @@ def call_returned(event: Event) -> Json | None:
         return None
     response = event.get("tool_response") or {}
     if response.get("status") == "async_launched":
-        with open_run(event.plan, event.top) as context:
-            _bind(context, held.id, response.get("agentId"), background=True)
+        _launched(event, held, response.get("agentId"))
         return None
+    run, ticket = _take_result(event, held, response)
+    return _onward(event, run, ticket, updatedToolOutput=_with_receipt(response, ticket))
+
+
+def message_sent(event: Event) -> Json | None:
+    """The call that resumes an agent has returned: with its report, a launch, or a refusal."""
+    if not (held := ticket_of_call(event.read_run(), event.get("tool_use_id"))):
+        return None
+    response = event.get("tool_response") or {}
+    if not response.get("success"):
+        return _call_ended(event, held, response.get("message", ""))
+    if not (result := response.get("inlineHandback")):
+        _launched(event, held, held.agent_id)
+        return None
+    run, ticket = _take_result(event, held, result)
+    shortened = response | {"inlineHandback": _with_receipt(result, ticket)}
+    return _onward(event, run, ticket, updatedToolOutput=shortened)
+
+
+def _launched(event: Event, held: Ticket, agent: str | None) -> None:
+    with open_run(event.plan, event.top) as context:
+        _bind(context, held.id, agent, background=True)
+
+
+def _take_result(event: Event, held: Ticket, result: Json) -> tuple[Run, Ticket]:
+    """Close the ticket of a foreground agent that has ended."""
     with turn(event.plan, event.top) as context:
-        ticket = _bind(context, held.id, response.get("agentId"))
-        _count_tokens(context, event, ticket)
+        ticket = _bind(context, held.id, result.get("agentId"))
+        usage.count_ticket(context, event, ticket)
+        # In the foreground the orchestrator does not stop until the end.
         if context.run.session.max_tokens and event.is_orchestrator_of(context.run):
-            loop.count_own_tokens(
-                context, event
-            )  # In the foreground it does not stop until the end.
-        if "turnLimit" not in response:
-            text = "\n".join(part.get("text", "") for part in response.get("content", []))
+            loop.count_own_tokens(context, event)
+        if "turnLimit" not in result:
+            text = "\n".join(part.get("text", "") for part in result.get("content", []))
             with suppress(MsdError):
-                file_report(context, ticket, response.get("handbackReport", {}).get("text", text))
+                file_report(context, ticket, result.get("handbackReport", {}).get("text", text))
         tickets.void(context, ticket, TicketEnd.LOST)
-    shortened = response | {"content": [{"type": "text", "text": _receipt(ticket)}]}
-    return _onward(event, context.run, ticket, updatedToolOutput=shortened)
+    return context.run, ticket
+
+
+def _with_receipt(result: Json, ticket: Ticket) -> Json:
+    return result | {"content": [{"type": "text", "text": _receipt(ticket)}]}
 
 
 def call_failed(event: Event) -> Json | None:
     if not (held := ticket_of_call(event.read_run(), event.get("tool_use_id"))):
         return None
+    return _call_ended(event, held, event.get("error", ""))
+
+
+def _call_ended(event: Event, held: Ticket, error: str) -> Json:
     with turn(event.plan, event.top) as context:
         ticket = context.run.tickets[held.id]
         if event.get("is_interrupt"):
             tickets.void(context, ticket, TicketEnd.INTERRUPTED)
         else:
-            _fail(context, ticket, event.get("error", ""))
+            _fail(context, ticket, error)
     return _onward(event, context.run, ticket)
 
 
@@ -134,7 +164,7 @@ def api_failed(event: Event) -> None:
     if held := event.ticket_in(run):
         with turn(event.plan, event.top) as context:
             ticket = _bind(context, held.id, event.agent)
-            _count_tokens(context, event, ticket)
+            usage.count_ticket(context, event, ticket)
             _fail(context, ticket, error)
     elif _USAGE_LIMIT.search(error) and event.is_orchestrator_of(run):
         with turn(event.plan, event.top) as context:
@@ -142,26 +172,47 @@ def api_failed(event: Event) -> None:
 
 
 def _fail(context: RunContext, ticket: Ticket, error: str) -> None:
-    if _USAGE_LIMIT.search(error) and not ticket.outcome:
+    """Void the ticket, and pause if another agent would fail in the same way."""
+    if ticket.outcome:
+        return
+    if _USAGE_LIMIT.search(error):
         tickets.void(context, ticket, TicketEnd.LIMIT, one_line(error))
         context.pause("usage_limit")
-    else:
-        tickets.void(context, ticket, TicketEnd.FAILED, one_line(error))
+        return
+    tickets.void(context, ticket, TicketEnd.FAILED, one_line(error))
+    if context.run.running and _NO_MODEL.search(error):
+        context.record(paused("no_model", model=ticket.model or "default"))
+    elif context.run.running and _NO_AGENT.match(error):
+        context.record(paused("no_agent", error=one_line(error)))
 
 
 def prompt_arrived(event: Event) -> Json | None:
     prompt, run = event.get("prompt", ""), event.read_run()
     if not (result := _RESULT.match(prompt)):
         return loop.user_spoke(event, run)
-    held = event.ticket_in(run, result[1] or result[2])
+    held = _ticket_of_result(event, run, result[1] or result[2])
     if not held:
         return loop.after_other_task(event, run)
     with turn(event.plan, event.top) as context:
         ticket = _bind(context, held.id, result[1] or result[2], delivered=True)
-        _count_tokens(context, event, ticket)
+        usage.count_ticket(context, event, ticket)
         if result[1] and not ticket.outcome and (ending := _STATUS.search(prompt)):
             _ended_without_report(context, ticket, *ending.groups(""))
     return _onward(event, context.run, ticket)
+
+
+def _ticket_of_result(event: Event, run: Run, agent: str) -> Ticket | None:
+    """The ticket that a result is about. It may come after its agent was given another."""
+    prompt = event.get("prompt", "")
+    call = _CALL.search(prompt.partition("<status>")[0])
+    if call and (ticket := ticket_of_call(run, call[1])):
+        return ticket
+    held, ending = event.ticket_in(run, agent), _STATUS.search(prompt)
+    has_failed = ending and ending[1] != "completed"
+    if held and held.was_resumed and not held.outcome and not has_failed:
+        # If it did end without a report, the orchestrator's next stop finds it gone.
+        return run.tickets_of(agent)[-2]
+    return held
 
 
 def _ended_without_report(context: RunContext, ticket: Ticket, status: str, summary: str) -> None:

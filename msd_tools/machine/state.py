@@ -205,6 +205,10 @@ class Run:
         """The agents' open tickets of one task. A check serves every task that waits for it."""
         return [t for t in self.open.values() if t.task == task and t.role != CHECK]
 
+    def tickets_of(self, agent: str | None) -> list[Ticket]:
+        """The tickets that one agent has held, oldest first."""
+        return [ticket for ticket in self.tickets.values() if agent and ticket.agent_id == agent]
+
     def attempts_allowed(self, task: TaskRun) -> int:
         return self.config.max_attempts + task.extra_attempts
 

@@ -46,3 +46,8 @@ class Ticket:
     @property
     def claimed(self) -> bool:
         return self.claimed_at is not None
+
+    @property
+    def was_resumed(self) -> bool:
+        """Whether the earlier agent took it. A driver may start a fresh one instead."""
+        return self.resume is not None and self.agent_id == self.resume

@@ -46,7 +46,7 @@ def _idle(run: Run, role: str) -> list[Ticket]:
                 last[agent] = ticket
     idle = []
     for agent, ticket in last.items():
-        spent = run.usage.get(agent)
+        spent = run.usage.get(ticket.id)
         has_room = not spent or spent.context < MOST_CONTEXT_TOKENS
         is_here = ticket.agent_id == agent and ticket.client == run.session.client
         if ticket.outcome is TicketEnd.FILED and is_here and has_room:

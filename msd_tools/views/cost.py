@@ -16,9 +16,7 @@ from msd_tools.machine.events.session import TokensSpent
 from msd_tools.machine.events.tickets import Claimed
 from msd_tools.machine.state import Run
 from msd_tools.machine.ticket import Ticket
-from msd_tools.store.roles import (
-    CHECK,
-)
+from msd_tools.store.roles import CHECK
 from msd_tools.views.text import UNKNOWN, count
 
 
@@ -105,12 +103,18 @@ class Cost:
             task=ticket.task,
             role=ticket.role,
             attempt=ticket.attempt,
-            model=ticket.model,
+            model=self._model(ticket),
             result=self._results[ticket.id] or unfinished,
             start=round(self._starts[ticket.id], 3),
             seconds=seconds,
             tokens=self._tokens.get(ticket.id),
         )
+
+    def _model(self, ticket: Ticket) -> str | None:
+        """The model that was asked for, unless the client ran another."""
+        record = self._run.usage.get(ticket.id)
+        ran = record.model if record else ""
+        return ticket.model if not ran or (ticket.model and ticket.model in ran) else ran
 
     @property
     def orchestrator(self) -> Sum:

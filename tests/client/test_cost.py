@@ -31,6 +31,7 @@ def served(rig):
 def counted(status):
     calls = ((task["id"], call) for task in status["tasks"] for call in task["calls"])
     agents = {f"{task}-{c['role']}-{c['attempt']}": c["tokens"] for task, c in calls}
+    agents = {name: tokens for name, tokens in agents.items() if "-check-" not in name}
     return agents | {"orchestrator": status["cost"]["orchestrator"]["tokens"]}
 
 

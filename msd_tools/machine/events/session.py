@@ -63,7 +63,7 @@ class SentBack(Event, tag="sent_back"):
 
 
 class TokensSpent(Event, tag="usage"):
-    """What one agent or session has spent so far. It replaces that source's earlier record."""
+    """What one ticket or session has cost so far. It replaces that source's earlier record."""
 
     source: str
     ticket: str | None
@@ -73,6 +73,8 @@ class TokensSpent(Event, tag="usage"):
     since: float = 0
     context: int = 0
     """The size of its last request."""
+    model: str = ""
+    """The model that answered it, which the client may have chosen in place of the ticket's."""
     shows_in_plan = False
 
     def apply(self, run: Run) -> None:
