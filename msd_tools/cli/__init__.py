@@ -13,6 +13,7 @@ from msd_tools.store.paths import PLUGIN_ROOT
 
 VERSION = json.loads((PLUGIN_ROOT / ".claude-plugin/plugin.json").read_bytes())["version"]
 COMMANDS = {
+    "budget": "budget:budget",
     "clean": "undo:clean",
     "demo": "demo:demo",
     "doctor": "setup:doctor",
@@ -24,6 +25,7 @@ COMMANDS = {
     "preview": "views:preview",
     "report": "views:report",
     "resolve-model": "models:resolve_model",
+    "roadmap": "roadmap:roadmap",
     "rules": "rules:rules",
     "run": "run:run",
     "show": "show:show",

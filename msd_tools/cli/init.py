@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from msd_tools.cli import emit
-from msd_tools.workflows import phase_context, project_context
+from msd_tools.workflows import phase_context, project_context, roadmap_context
 
 _PLANNING_WORKFLOWS = {
     "execute-phase": phase_context.execute_phase,
@@ -17,6 +17,8 @@ _PLANNING_WORKFLOWS = {
     "plan-phase": phase_context.plan_phase,
     "ui-phase": phase_context.ui_phase,
     "audit": phase_context.audit,
+    "verify-work": roadmap_context.verify_work,
+    "roadmap": roadmap_context.roadmap,
 }
 WORKFLOWS = ("run-tasks", "generate-task-plan", "quick", *_PLANNING_WORKFLOWS)
 

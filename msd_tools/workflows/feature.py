@@ -10,13 +10,17 @@ from pathlib import Path
 
 from msd_tools.errors import Json, MsdError
 from msd_tools.plans.agent_spec import state
-from msd_tools.plans.agent_spec.layout import Layout, feature_folder, feature_layouts
+from msd_tools.plans.agent_spec.layout import (
+    Layout,
+    config_with_paths,
+    feature_folder,
+    feature_layouts,
+)
 from msd_tools.plans.agent_spec.reader import read
 from msd_tools.plans.graph import natural_key
 from msd_tools.plans.load import existing_path
 from msd_tools.plans.model import Task
 from msd_tools.plans.text import folded_words
-from msd_tools.store.config import load_config
 from msd_tools.store.files import is_written, read_text
 from msd_tools.store.paths import REFERENCES, has_git, open_plan, top_or_here
 
@@ -38,7 +42,12 @@ def generate_task_plan(cwd: Path, argument: str | None) -> Json:
     layout, source = _feature(argument, cwd, top)
     paths = {key: layout.documents[key] for key in ("prd", "tech_spec", "qa_context", "adr_index")}
     paths |= {"task_plan": layout.plan, "test_cases": layout.test_cases, "state": layout.state}
-    if source and source.name.lower() == "prd.md":
+    paths |= {"intent": layout.documents["intent"], "challenge": layout.folder / "challenge.md"}
+    # A miniSpec goes through the same steps, with its intent and scope as PRD and tech spec.
+    is_minispec = is_written(paths["intent"]) and not is_written(paths["tech_spec"])
+    if is_minispec:
+        paths |= {"prd": paths["intent"], "tech_spec": layout.documents["scope"]}
+    elif source and source.name.lower() == "prd.md":
         paths["prd"] = source
     exists = {key: is_written(path) for key, path in paths.items()}
     tasks = read(layout.plan, top).tasks if exists["task_plan"] else []
@@ -46,6 +55,7 @@ def generate_task_plan(cwd: Path, argument: str | None) -> Json:
     names = {key: layout.name_of(path) for key, path in paths.items()}
     return answer | {
         "feature": layout.folder.parent.name,
+        "minispec": is_minispec,
         "version": layout.folder.name,
         "folder": layout.name_of(layout.folder),
         "source": Path(os.path.relpath(source, top)).as_posix() if source else None,
@@ -62,7 +72,7 @@ def _next_step(
 ) -> str:
     if not tasks:
         if exists["tech_spec"]:
-            return "task_plan"
+            return "task_plan" if exists["challenge"] else "challenge"
         return "tech_spec" if exists["prd"] else "prd"
     if missing:
         return "task_files"
@@ -126,7 +136,7 @@ def _feature(argument: str, cwd: Path, top: Path) -> tuple[Layout, Path | None]:
 
 
 def _new_layout(top: Path, feature: str, version: str = "v1") -> Layout:
-    config = load_config(top)
+    config = config_with_paths(top)
     return Layout(top, top / feature_folder(config, feature, version), config)
 
 
@@ -141,6 +151,6 @@ def _slug(text: str) -> str:
 
 def _is_approved(layout: Layout) -> bool:
     with suppress(OSError, MsdError):
-        status = state.value_at(read_text(layout.state), "steps", "task_plan", "status")
+        status = state.value_at(read_text(layout.state), "steps", layout.approval_step, "status")
         return status == "completed"
     return False

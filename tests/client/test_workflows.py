@@ -188,6 +188,34 @@ def test_audit(user, built, golden):
     assert dev.record == golden
 
 
+def test_verify_work(user, project, built, golden):
+    dev = user(clear_after_each_batch=True)
+    dev.repeats("/msd:msd-verify-work 1")
+
+    assert dev.record == golden
+    assert project.msd("status", "--json")["project"]["next"] == "/msd:msd-plan-phase 1 --gaps"
+
+
+def test_complete_milestone_and_add_a_phase(user, project, built, golden):
+    dev = user()
+    dev.types("/msd:msd-complete-milestone")
+    project.write(f"{PHASE}/01-VERIFICATION.md", "---\nstatus: passed\n---\n")
+    requirements = ".planning/REQUIREMENTS.md"
+    project.write(requirements, project.read(requirements).replace("[ ]", "[x]"))
+    dev.types("/msd:msd-complete-milestone")
+    dev.types("/msd:msd-phase add tags")
+
+    assert dev.record == golden
+
+
+def test_autonomous_counts_the_tokens_of_its_conversation(user, roadmap):
+    dev = user()
+    dev.types("/msd:msd-autonomous --max-tokens 1000000")
+
+    assert "## The loop" in dev.stage.skill
+    assert int(dev.stage.ending.removeprefix("Spent: ")) > 0
+
+
 def test_generate_task_plan(user, project, golden):
     dev = user(clear_after_each_batch=True)
     dev.repeats("/msd:agent-spec-sdd-generate-task-plan Tag a note --yes")
@@ -225,7 +253,7 @@ def test_mine_rule_candidates(user, project, golden):
     assert dev.record == golden
 
 
-def test_the_unused_plugin_adds_at_most_3_kb_to_a_conversation(open_rig):
+def test_the_unused_plugin_adds_at_most_2_kb_to_a_conversation(open_rig):
     def first_request(plugin):
         rig = open_rig(plugin=plugin)
         rig.send("Hello")
@@ -239,4 +267,4 @@ def test_the_unused_plugin_adds_at_most_3_kb_to_a_conversation(open_rig):
     assert all(f"msd:{agent.name}" in enabled for agent in AGENTS)
     added = len(enabled.encode()) - len(without.encode())
     print(f"The plugin adds {added} bytes.")
-    assert added <= 3000
+    assert added <= 2000

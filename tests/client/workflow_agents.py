@@ -76,6 +76,11 @@ class Agent:
         if status != "silent":
             yield from write(self.paths("Write")[0], fill(form_in(self._system), values))
 
+    def acceptance_tester(self):
+        values = {"testing": "complete", "ids of the plans": "'01-01'", "pass": "issue"}
+        form = fill(form_in(self._system), values | {"failed": "failed"})
+        yield from write(self.paths("Write")[0], form)
+
     def advisor_researcher(self):
         yield from ()
 

@@ -134,12 +134,17 @@ def generate_task_plan(stage):
     while (step := (yield from stage.init())["next_step"]) != "run":
         if step == "prd":
             yield from stage.write("paths.prd", "prd.md", documents.FEATURE)
-        elif step in ("tech_spec", "task_plan"):
+        elif step == "tech_spec":
             yield from stage.spawn("msd-planner")
+        elif step == "challenge":
+            yield from stage.spawn("msd-plan-checker")
+        elif step == "task_plan":
+            yield from stage.read("paths.challenge")
+            yield from stage.spawn("msd-planner", block=1)
         elif step == "task_files":
             if not stage.facts["exists"]["test_cases"]:
                 yield from stage.spawn("agent-spec-qa-test-generator")
-            yield from stage.spawn("msd-planner", block=1)
+            yield from stage.spawn("msd-planner", block=2)
         else:
             problems = (yield from stage.run("plan check"))["problems"]
             assert [problem["code"] for problem in problems] == ["no_state_file"]
@@ -180,7 +185,45 @@ def mine_rule_candidates(stage):
     return stage.hint("msd-status")
 
 
+def verify_work(stage):
+    if not (yield from stage.init())["uat"]["current"]:
+        yield from stage.spawn("msd-acceptance-tester")
+    has_failed = "status: failed" in (yield from stage.read("uat"))
+    yield from stage.run("git commit-docs")
+    return stage.hint("msd-plan-phase" if has_failed else "msd-status")
+
+
+def add_phase(stage):
+    number = (yield from stage.init())["new_phase"]
+    yield from stage.write("draft", "PHASE.md", documents.ROADMAP | {"N": number, "name": "Tags"})
+    answer = yield from stage.run("roadmap add")
+    words = {"action": "add", "number": number, "each path": answer["files"]}
+    yield from stage.run("git commit-docs", **words)
+    return stage.hint("msd-status")
+
+
+def complete_milestone(stage):
+    if (yield from stage.init())["open_work"]:
+        return "Open: " + "; ".join(stage.facts["open_work"])
+    answer = yield from stage.run("roadmap complete", VERSION="v1.0", NAME="Notes")
+    words = {"VERSION": "v1.0", "each path": answer["files"]}
+    yield from stage.run("git commit-docs", **words)
+    return stage.hint("msd-new-milestone")
+
+
+def autonomous(stage):
+    """Only as far as its budget, which the client's own transcripts must feed."""
+    since = (yield from stage.run("budget N", N=10**6))["since"]
+    answer = yield from stage.run("budget N --since", N=10**6, SINCE=since, PHASE=1)
+    assert answer["run_limit"] == answer["left"] == 10**6 - answer["spent"]
+    return f"Spent: {answer['spent']}"
+
+
 SCRIPTS = {
+    "msd-verify-work": verify_work,
+    "msd-phase": add_phase,
+    "msd-complete-milestone": complete_milestone,
+    "msd-autonomous": autonomous,
     "msd-new-project": new_project,
     "msd-map-codebase": map_codebase,
     "msd-discuss-phase": discuss_phase,

@@ -1,4 +1,4 @@
-"""What is wrong in the documents around a plan: the PRD's coverage, and the state file."""
+"""What is wrong in the documents around a plan: those missing, the PRD, the state file."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from msd_tools.plans.model import Plan, Problem
 from msd_tools.plans.writer import Progress
 from msd_tools.store.files import read_text
 
+_INPUTS = {"prd": "prd.md", "tech_spec": "tech_spec.md", "qa_context": ".qa_context.md"}
 # An id that opens a bullet, a row or a heading. Elsewhere it may be another feature's.
 _DEFINITION = re.compile(r"(?:[\W_]|\d+[.)]|\[[xX]\])*((?:CA|US)-?[0-9]{1,6})(?![^\W_])")
 
@@ -27,15 +28,30 @@ def document_problems(plan: Plan) -> Iterator[Problem]:
     if layout.state.is_file():
         try:
             state.with_progress(read_text(layout.state), Progress("running", 0, 0, []))
+            yield from _unapproved(plan, layout)
         except MsdError as error:
             name = layout.name_of(layout.state)
             message = f"{layout.state.name} {str(error).rpartition(': ')[2]}, so it is not updated"
             yield Problem("warning", "bad_state_file", message, error.hint, name, error.line)
+    missing = [name for key, name in _INPUTS.items() if key not in plan.references]
+    if missing and plan.format == "sdd" and any(task.status != "done" for task in plan.tasks):
+        message = f"the feature has no {', '.join(missing)}, so agents go by the tasks alone"
+        remedy = "Put each beside the plan, or name its place under `paths` in .msd/config.yaml."
+        yield Problem("warning", "missing_input", message, remedy, plan.path)
     if prd := plan.references.get("prd"):
         try:
             yield from _uncovered(plan, prd)
         except MsdError as error:
             yield Problem("warning", error.code, str(error), error.hint, prd, error.line)
+
+
+def _unapproved(plan: Plan, layout: Layout) -> Iterator[Problem]:
+    status = state.value_at(read_text(layout.state), "steps", layout.approval_step, "status")
+    is_new = all(task.status == "pending" for task in plan.tasks)
+    if is_new and status.lower() in ("pending", "in_progress"):
+        message = f"the plan is not approved: its step {layout.approval_step} is {status}"
+        remedy = "Review and approve it with /msd:agent-spec-sdd-generate-task-plan."
+        yield Problem("warning", "unapproved_plan", message, remedy, layout.name_of(layout.state))
 
 
 def _uncovered(plan: Plan, prd: str) -> Iterator[Problem]:

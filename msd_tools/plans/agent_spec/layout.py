@@ -4,15 +4,31 @@ from __future__ import annotations
 
 import os
 import re
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from msd_tools.errors import MsdError
 from msd_tools.store.config import Config, load_config
+from msd_tools.store.files import optional_text
 
 PLAN_KEY = "sdd.task_plan.path"
 PLAN_TEMPLATE = "docs/specs/features/{feature}/{version}/task_plan.md"
 CARD_NAME = re.compile(r"task-\d+.*\.md", re.IGNORECASE)
+_PATHS_FOLDERS = (".claude/rules", ".claude", "docs", ".")
+_PATH_LINE = r"(?m)^\W*((?:sdd|minispec|shared|adr)\.[\w.]+)[*` ]*[:|=][*`'\" ]*([^\s`'\"|]+)"
+
+
+def config_with_paths(top: Path) -> Config:
+    """The settings, with the paths of agent-spec's framework-paths.md where they give none."""
+    config = load_config(top)
+    files = (top / folder / "framework-paths.md" for folder in _PATHS_FOLDERS)
+    paths = {}
+    for key, path in re.findall(_PATH_LINE, next(filter(None, map(optional_text, files)), "")):
+        leaves = {"..", ".git"} & set(re.split(r"[/\\]", path.lower()))
+        if re.search(r"/|\.md$", path) and not leaves:
+            paths[key] = path
+    return replace(config, paths=paths | config.paths) if paths else config
 
 
 class Layout:
@@ -26,7 +42,7 @@ class Layout:
         """The layout of the feature that this folder, plan or task file belongs to."""
         folder = path if path.is_dir() else path.parent
         is_tasks = folder.name.lower() == "tasks" and folder != top
-        return cls(top, folder.parent if is_tasks else folder, load_config(top))
+        return cls(top, folder.parent if is_tasks else folder, config_with_paths(top))
 
     @cached_property
     def home(self) -> Path:
@@ -89,6 +105,11 @@ class Layout:
         if self.is_minispec:
             return self._first("minispec.state.path", *self._generated("minispec_state.yaml"))
         return self._first("sdd.state.path", *self._generated("sdd_state.yaml"))
+
+    @property
+    def approval_step(self) -> str:
+        """The step of the state file that is completed once the user has approved the tasks."""
+        return "tasks" if self.is_minispec else "task_plan"
 
     @property
     def logs(self) -> list[Path]:
@@ -181,7 +202,7 @@ def feature_folder(config: Config, feature: str, version: str) -> str:
 
 def feature_layouts(top: Path, feature: str = "*") -> list[Layout]:
     """Every version of the features whose name matches."""
-    config = load_config(top)
+    config = config_with_paths(top)
     pattern = feature_folder(config, feature, "*")
     folders = [top] if pattern == "." else sorted(top.glob(pattern))
     layouts = (Layout(top, folder, config) for folder in folders if folder.is_dir())

@@ -8,8 +8,13 @@ from msd_tools.plans.model import Plan, Task
 from tests.plans.agent_spec.features import NAMES, sample, written
 
 
+def problems_of(plan):
+    """Without the warning that these bare features have no specs."""
+    return [each for each in check_plan(plan) if each.code != "missing_input"]
+
+
 def codes(feature):
-    return [f"{problem.severity} {problem.code}" for problem in check_plan(feature.plan)]
+    return [f"{problem.severity} {problem.code}" for problem in problems_of(feature.plan)]
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -47,12 +52,12 @@ def test_a_repeated_id_and_a_missing_file(project):
     (feature.path / "tasks/T2.md").unlink()
     done = project.process("plan", "check", feature.folder)
     found = [(each["code"], each["line"]) for each in json.loads(done.stdout)["problems"]]
-    assert (done.returncode, found) == (1, [("missing_task_file", 8), ("duplicate_id", 9)])
+    assert (done.returncode, found[:2]) == (1, [("missing_task_file", 8), ("duplicate_id", 9)])
 
 
 def test_ids_are_checked_in_any_format(tmp_path):
     plan = Plan("kiro", tmp_path, "tasks.md", "x", [Task("1", deps=["7"]), Task("2"), Task("2")])
-    assert [problem.code for problem in check_plan(plan)] == ["unknown_dependency", "duplicate_id"]
+    assert [problem.code for problem in problems_of(plan)] == ["unknown_dependency", "duplicate_id"]
 
 
 def test_a_consumer_waits_for_the_symbols_creator(project):
@@ -79,7 +84,7 @@ def test_criteria_that_no_task_covers(project):
     feature = written(project, T1={"more": "\nCobre CA-1 a CA-03.\n"})
     criteria = "".join(f"- [ ] **CA-0{number}**: algo\n" for number in range(1, 5))
     feature.write("prd.md", f"{criteria}Como o CA-09 da v0.\n- ~~CA-05~~\n")
-    found = [(each.message, each.line) for each in check_plan(feature.plan)]
+    found = [(each.message, each.line) for each in problems_of(feature.plan)]
     assert found == [("no task covers CA-04", 4)]
 
 

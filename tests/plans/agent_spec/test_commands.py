@@ -55,7 +55,8 @@ def test_generating_a_plan_goes_on_from_the_files(project):
 
     first = context()
     assert (first["folder"], first["next_step"]) == ("docs/specs/features/loja/v1", "prd")
-    for key, then in (("prd", "tech_spec"), ("tech_spec", "task_plan")):
+    steps = {"prd": "tech_spec", "tech_spec": "challenge", "challenge": "task_plan"}
+    for key, then in steps.items():
         project.write(first["paths"][key], "# Texto\n")
         assert context()["next_step"] == then
     feature = written(project, T1={})

@@ -78,7 +78,7 @@ def test_a_state_file_that_cannot_be_edited_is_reported_and_left(project, text):
     feature.write("sdd_state.yaml", text)
     feature.books.write_progress(Progress("running", 0, 1, []))
     assert feature.read("sdd_state.yaml") == text
-    assert [each.code for each in check_plan(feature.plan)] == ["bad_state_file"]
+    assert [each.code for each in check_plan(feature.plan)] == ["bad_state_file", "missing_input"]
 
 
 def test_a_blocked_run_is_not_completed(project):

@@ -1,0 +1,46 @@
+"""`msd-tools budget`."""
+
+from __future__ import annotations
+
+import math
+import os
+import time
+from pathlib import Path
+
+import click
+
+from msd_tools.cli import emit
+from msd_tools.engine import journal, sessions
+from msd_tools.errors import MsdError
+from msd_tools.hooks.usage import _messages, _sum
+from msd_tools.plans.planning.phases import require_planning
+from msd_tools.plans.planning.project import Project
+from msd_tools.store.paths import top_or_here
+
+
+@click.command()
+@click.argument("limit", type=click.IntRange(1))
+@click.option("--since", type=float, default=time.time, help="The `since` of the first call.")
+@click.option("--phase", help="Give `run_limit`, the --max-tokens for this phase's run.")
+def budget(limit: int, since: float, phase: str | None) -> None:
+    """Say how much of LIMIT tokens this conversation and its agents have left.
+
+    \b
+    Example:
+      msd-tools budget 5000000 --since 1893456000 --phase 3
+    """
+    home = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
+    own = next(home.glob(f"projects/*/{sessions.current()}.jsonl"), None)
+    if own is None:
+        hint = "Run it inside Claude Code, in a session that is saved."
+        raise MsdError("no_transcript", "this session has no transcript to count tokens in", hint)
+    transcripts = [own, *own.with_suffix("").rglob("*.jsonl")]
+    spent = sum(_sum(_messages(transcripts, since, math.inf)).values())
+    left, run = max(limit - spent, 0), None
+    if phase:
+        top = top_or_here(Path.cwd())
+        folder = Project(require_planning(Path.cwd())).phase(phase).folder.path
+        run = journal.read_run(top, folder.relative_to(top).as_posix())
+    # A run's limit also covers what it spent before this start.
+    run_limit = left + (run.tokens if run else 0)
+    emit({"since": since, "spent": spent, "left": left, "run_limit": run_limit})

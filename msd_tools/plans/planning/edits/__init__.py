@@ -1,0 +1,1 @@
+"""Edits to the roadmap and the archive. After a kill, the same command finishes the edit."""
