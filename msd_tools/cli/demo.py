@@ -11,7 +11,6 @@ from pathlib import Path
 import click
 
 from msd_tools.demo import example
-from msd_tools.demo.model import ScriptedModel
 from msd_tools.demo.rig import Rig
 from msd_tools.plans.load import load_plan
 from msd_tools.setup import headless
@@ -46,11 +45,12 @@ def demo(folder: Path | None, live: bool) -> int:
         flags = ["--permission-mode=acceptEdits", *(f"--allowedTools={r}" for r in _LIVE_RULES)]
         session = headless.follow(headless.start_client(example.COMMAND, top, flags), click.echo)
     else:
-        with Rig(top, ScriptedModel(top, example.example_script())) as rig:
+        with Rig(top, example.example_model(top)) as rig:
             client = rig.start(example.COMMAND, *headless.STREAM_FLAGS)
             session = headless.follow(client, click.echo)
     result = headless.outcome(load_plan(example.PLAN, top), session)
     click.echo("\n".join(["\nFrom the run's log:", *example.decisions(top)]))
+    click.echo("\n".join(["\nWho built what:", *example.builds(top)]))
     click.echo("\n$ git diff --cached --stat\n" + example.git(top, "diff", "--cached", "--stat"))
     click.echo("$ python3 -m unittest")
     tests = subprocess.run([sys.executable, "-m", "unittest"], cwd=top, stderr=subprocess.STDOUT)

@@ -6,17 +6,22 @@ import os
 import re
 import shutil
 import subprocess
+import time
 from pathlib import Path
 
 import yaml
 
 from msd_tools.demo.agents import Turn
-from msd_tools.demo.model import Script
+from msd_tools.demo.api import ApiError, Model, Request
+from msd_tools.demo.model import Script, ScriptedModel
+from msd_tools.engine.journal import read_run
 from msd_tools.errors import Json, MsdError
 from msd_tools.store.paths import PLUGIN_ROOT
+from msd_tools.store.roles import EXECUTOR, QA
 
 PLAN = "docs/specs/features/settle-up/v1/task_plan.md"
-COMMAND = f"/msd:agent-spec-sdd-run-tasks {PLAN} --yes"
+COMMAND = f"/msd:agent-spec-sdd-run-tasks {PLAN} --schedule eager --yes"
+_QA_WAITS_SECONDS = 10
 _PROJECT = PLUGIN_ROOT / "examples" / "tab"
 _SCRIPT = PLUGIN_ROOT / "examples" / "script"
 
@@ -47,6 +52,41 @@ def decisions(top: Path) -> list[str]:
     log = (top / PLAN).with_name("qa-observations.md")
     lines = log.read_text(encoding="utf-8").splitlines() if log.exists() else []
     return [line for line in lines if re.search(r"lote paralelo|\] gates:|^- .* → ", line)]
+
+
+def builds(top: Path) -> list[str]:
+    """A line for each build: whether its builder was resumed, and which QA worked meanwhile."""
+    run = read_run(top, PLAN)
+    tickets = run.tickets.values() if run else ()
+    spans = [(t, t.claimed_at, t.closed_at) for t in tickets if t.claimed_at and t.closed_at]
+    lines = []
+    for build, start, end in spans:
+        if build.role == EXECUTOR:
+            builder = "resumed" if build.was_resumed else "fresh"
+            line = f"{build.task}, attempt {build.attempt}: a {builder} builder"
+            judged = [
+                t.task for t, since, to in spans if t.role == QA and since < end and start < to
+            ]
+            lines.append(line + (f", while QA judged {', '.join(judged)}" if judged else ""))
+    return lines
+
+
+def example_model(top: Path) -> Model:
+    """A scripted QA takes no time, so it waits until a builder that is due has started."""
+    scripted = ScriptedModel(top, example_script())
+
+    def model(request: Request) -> list[Json] | ApiError:
+        deadline = time.monotonic() + _QA_WAITS_SECONDS
+        while request.role == QA and time.monotonic() < deadline and _builder_is_due(top):
+            time.sleep(0.2)
+        return scripted(request)
+
+    return model
+
+
+def _builder_is_due(top: Path) -> bool:
+    run = read_run(top, PLAN)
+    return bool(run and any(not ticket.claimed for ticket in run.open_for(EXECUTOR)))
 
 
 def example_script() -> Script:

@@ -39,6 +39,8 @@ def due(run: Run, log: list[str] | None = None) -> Json:
     }
     if alive := [ticket.id for ticket in run.open.values() if ticket.background] + held:
         answer["at_work"] = alive
+    if run.eager and not any(ticket.claimed for ticket in run.tickets.values()):
+        answer["schedule"] = "eager"
     if log is not None:
         # Findings stay in the plan's files; their lines start with a dash.
         answer["log"] = [one_line(line, 200) for line in log if line[0] != "-"][-_LOG_LINES:]
@@ -98,11 +100,20 @@ def _agent(run: Run, ticket: Ticket) -> Json:
         "effort": ticket.effort,
         "prompt": say("prompt.ticket", plan=shell_word(run.plan), ticket=ticket.id),
     }
-    if ticket.resume:
+    if ticket.resume and not _would_hold_others_up(run, ticket):
         action["resume"] = ticket.resume
     if run.mode.liveness_note:
         action["note"] = say("note.liveness")
     return action
+
+
+def _would_hold_others_up(run: Run, ticket: Ticket) -> bool:
+    """In the foreground the client runs a resumed agent alone, and fresh ones side by side."""
+    earlier = run.tickets_of(ticket.resume)[:1]
+    in_foreground = any(each.tool_use and not each.background for each in earlier)
+    has_company = any(each is not ticket and each.role != CHECK for each in run.open.values())
+    # Only the agent that built a task knows which files are its own.
+    return in_foreground and has_company and not run.tasks[ticket.task].build.to_claim
 
 
 def _shell(run: Run, ticket: Ticket) -> Json:

@@ -34,8 +34,8 @@ def staged(project):
 
 
 def spawned(rig):
-    """The first request of each agent."""
-    return [request for request in rig.requests if request.ticket and request.turn == 0]
+    """The first request of each ticket."""
+    return [request for request in rig.requests if request.starts_ticket]
 
 
 def heard_by(rig, role):

@@ -64,6 +64,22 @@ def test_max_tokens_pauses_between_steps_and_the_run_resumes(project, open_rig, 
     assert counted(status) == served(rig) and not status["cost"]["partial"]
 
 
+def test_the_tokens_of_an_executors_own_agents_are_its_own(project, open_rig):
+    write_plan(project, {"T1": []}, gates={"T1": "none"})
+    scripted = ScriptedModel(project.top)
+
+    def model(request):
+        if request.starts_ticket:
+            return [*scripted(request), tool("Agent", description="Look", prompt="Look around")]
+        return scripted(request)
+
+    rig = open_rig(model, Mode.FOREGROUND)
+    rig.send(COMMAND)
+    spent, status = served(rig), project.msd("status", PLAN, "--json")
+    assert spent["agent"] and status["cost"]["tokens"] == spent.total()
+    assert counted(status)["T1-executor-1"] == spent["T1-executor-1"] + spent["agent"]
+
+
 def test_the_preview_counts_the_instructions_that_an_agent_gets(project, open_rig):
     files = {
         "CLAUDE.md": "@1.md `@no.md` <!-- @no.md --> @sub/b\\ c.md#part\n\n```\n@no.md\n```",

@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 
 import pytest
 
@@ -22,8 +23,9 @@ def test_the_demo_builds_and_stages_the_example(project, tmp_path):
     assert done.returncode == 0, done.stdout + done.stderr
     for words in ("replies are scripted", "T6", "Ran 20 tests", "\nOK\n", "State: completed"):
         assert words in done.stdout
-    for words in ("lote paralelo: T1, T2", "critical_path", "[T6] gates: none", "a cent is lost"):
+    for words in ("lote paralelo: T", "critical_path", "[T6] gates: none", "a cent is lost"):
         assert words in done.stdout
+    assert "a resumed builder, while QA judged T" in done.stdout
     assert staged(tmp_path / "a demo") == BUILT
     assert Project(tmp_path / "a demo").git("rev-list", "--count", "HEAD") == "1"
     assert project.git("status", "--porcelain") == ""
@@ -37,15 +39,15 @@ def test_live_uses_the_client_on_path_and_the_example_shows_each_route(open_rig,
     assert done.returncode == 0, done.stdout + done.stderr
     assert "spends your tokens" in done.stdout and staged(top) == BUILT
 
-    calls = [request for request in rig.requests if request.ticket and request.turn == 0]
-    roles = {task: [c.role for c in calls if c.task == task] for task in example_script()}
+    calls = [request for request in rig.requests if request.starts_ticket]
+    roles = {task: Counter(c.role for c in calls if c.task == task) for task in example_script()}
     assert roles == {
-        "T1": ["executor", "qa", "tech_review"],
-        "T2": ["executor", "qa", "executor", "qa", "tech_review"],
-        "T3": ["executor", "qa", "tech_review", "executor", "tech_review"],
-        "T4": ["executor", "qa", "tech_review"],
-        "T5": ["executor", "qa"],
-        "T6": ["executor"],
+        "T1": {"executor": 1, "qa": 1, "tech_review": 1},
+        "T2": {"executor": 2, "qa": 2, "tech_review": 2},
+        "T3": {"executor": 2, "qa": 1, "tech_review": 2},
+        "T4": {"executor": 1, "qa": 1, "tech_review": 1},
+        "T5": {"executor": 1, "qa": 1},
+        "T6": {"executor": 1},
     }
     assert {(call.task, call.role) for call in calls[:2]} == {
         ("T1", "executor"),

@@ -70,7 +70,7 @@ def test_a_run_completes(open_rig, project, tmp_path, skill, mode, options):
     run = run_of(project)
     assert run.state == "completed" and staged(project) == {"src/T1.py"}
     assert [request.role for request in spawned(rig)] == ["executor", "qa"]
-    assert run.tasks["T1"].report["summary"].strip() == LONG.strip()
+    assert run.tasks["T1"].build.summary.strip() == LONG.strip()
     assert "long story" not in runs.heard_by(rig, "orchestrator")
     assert "has actions due" not in runs.heard_by(rig, "orchestrator")
     assert runs.instruction_bytes(rig) <= 8000
@@ -86,6 +86,7 @@ def test_a_run_completes(open_rig, project, tmp_path, skill, mode, options):
 
 def scrubbed(text, project):
     text = text.replace(str(project.top), "TOP")
+    text = re.sub(r"\S*/msd-gates-\w+", "COPIES", text)
     text = re.sub(r"(-(?:executor|qa|tech_review|check)-\d+)-[0-9a-f]{4}", r"\1-xxxx", text)
     text = re.sub(r"\b[0-9a-f]{40}\b", "SHA", text)
     return re.sub(r"\d{4}-\d\d-\d\d([T ][\d:.+Z-]+)?", "DATE", text)

@@ -62,15 +62,21 @@ def test_an_orchestrator_cannot_swap_the_checks_for_its_own(open_rig, project):
     assert not all_runs(project.top)
 
 
-def test_a_gates_change_is_caught_and_nobody_answers_for_the_user(open_rig, project):
+def test_a_gates_change_to_the_real_tree_is_never_staged(open_rig, project):
     write_plan(project, "T1", gates="[qa]")
     project.write("tidy.sh", "echo sneaked in >> src/T1.py\n")
-    gate = Turn(commands=["sh tidy.sh"])
-    model = ScriptedModel(project.top, {"T1": {"qa": [gate]}}, answers=["mine"])
+    model = ScriptedModel(project.top, {"T1": {"qa": [Turn(commands=["sh tidy.sh"])]}})
+    open_rig(model, Mode.FOREGROUND, allow=["Bash(sh tidy.sh)"]).send(COMMAND)
+    assert run_of(project).state == "completed" and "sneaked in" in project.read("src/T1.py")
+    assert project.git("show", ":src/T1.py") == "# T1-executor-1"
+
+
+def test_nobody_answers_for_the_user(open_rig, project):
+    write_plan(project, "T1")
+    asking = Turn({}, report={"status": "needs_input", "question": "Which?", "options": ["This"]})
+    model = ScriptedModel(project.top, {"T1": {"executor": [asking]}}, answers=["o1"])
     # Attended, so that the question stays open.
-    rig = open_rig(model, Mode.AUTO, allow=["Bash(sh tidy.sh)", "Edit"])
+    rig = open_rig(model, Mode.AUTO)
     rig.send(COMMAND)
-    heard = heard_by(rig, "orchestrator")
-    assert "src/T1.py changed while qa was reviewing T1" in heard
-    assert "The user has not answered yet" in heard
-    assert not run_of(project).answered and not staged(project)
+    assert "The user has not answered yet" in heard_by(rig, "orchestrator")
+    assert not run_of(project).answers

@@ -7,6 +7,7 @@ import pytest
 
 from msd_tools.demo.model import ScriptedModel
 from msd_tools.demo.rig import Mode
+from msd_tools.machine.events.session import Answered
 from tests.client.runs import COMMAND, Holding, heard_by, run_of, spawned, staged, write_plan
 
 SLOW = 180
@@ -60,9 +61,9 @@ def test_a_killed_or_stopped_run_resumes_by_each_of_the_three_choices(open_rig, 
     wait_for_end(terminal, "completed")
     assert [request.ticket[:-5] for request in spawned(rig)] == ["T1-executor-1", "T1-qa-1"]
     assert project.git("show", ":src/T1.py") == "# T1-executor-1"
-    answers = [e for e in run_of(project).events if e["event"] == "answered"]
-    assert [e["option"] for e in answers] == ["manual", "restart", "delete", "gates"]
-    assert {e["by"] for e in answers} == {"user"}
+    answers = [e for e in run_of(project).events if isinstance(e, Answered)]
+    assert [e.option for e in answers] == ["manual", "restart", "delete", "gates"]
+    assert {e.by for e in answers} == {"user"}
 
 
 def test_a_background_agent_outlives_clear(open_rig, project, holding):
@@ -78,7 +79,7 @@ def test_a_background_agent_outlives_clear(open_rig, project, holding):
     holding.release.set()
     terminal.wait_until(lambda: run_of(project).state == "completed", SLOW)
     assert [request.role for request in spawned(rig)] == ["executor", "qa"]
-    assert staged(project) == {"src/T1.py"} and not run_of(project).answered
+    assert staged(project) == {"src/T1.py"} and not run_of(project).answers
 
 
 def test_a_second_session_is_told_of_the_first_and_takes_over(open_rig, project, holding):

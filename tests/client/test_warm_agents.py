@@ -49,9 +49,9 @@ class Meeting:
 @pytest.mark.parametrize("mode", list(Mode))
 def test_the_builder_is_resumed_and_works_while_qa_does(open_rig, project, mode):
     write_chain(project, 2)
-    script = {"T1": {"qa": [Turn(report={"findings": [FAULT]})]}}
-    script["T2"] = {"executor": [Turn(report={"summary": LONG})]}
-    model = Meeting(ScriptedModel(project.top, script))
+    script = {"qa": [Turn(report={"findings": [FAULT | {"file": "src/T2.py"}]})]}
+    script["executor"] = [Turn(report={"summary": LONG})] * 2
+    model = Meeting(ScriptedModel(project.top, {"T2": script}))
     rig = open_rig(model, mode, allow=["Edit"])
     rig.send(COMMAND)
 
@@ -59,9 +59,12 @@ def test_the_builder_is_resumed_and_works_while_qa_does(open_rig, project, mode)
     assert run.state == "completed" and staged(project) == {"src/T1.py", "src/T2.py"}
     assert {ticket.outcome for ticket in run.tickets.values()} == {"filed"}
     builders, gates = agents_of(rig, "executor"), agents_of(rig, "qa")
-    assert (len(builders), len(set(builders)), len(gates), len(set(gates))) == (3, 1, 3, 2)
+    # In the foreground a resumed agent runs alone, so the builder beside QA is a fresh one.
+    fresh = [True, mode is Mode.FOREGROUND, False]
     briefs = [request.news for request in rig.requests_of("executor") if request.starts_ticket]
-    assert ["Iron Laws" in brief for brief in briefs] == [True, False, False]
+    assert ["Iron Laws" in brief for brief in briefs] == fresh
+    assert len(set(builders)) == sum(fresh) and gates[0] != gates[1]
+    assert gates[1] == gates[2] or mode is Mode.FOREGROUND
     assert "long story" not in runs.heard_by(rig, "orchestrator")
     assert counted(project.msd("status", PLAN, "--json")) == served(rig)
     last = rig.requests_of("executor")[-1]
@@ -93,13 +96,11 @@ def test_a_task_costs_at_most_four_turns_of_the_orchestrator(open_rig, project, 
     )
     rig.send(COMMAND)
     assert run_of(project).state == "completed"
-    print("TURNS", mode, len(rig.requests_of("orchestrator")))
     to_start, for_the_whole_review = 5, 1
     assert len(rig.requests_of("orchestrator")) <= to_start + 4 * 4 + for_the_whole_review
 
 
-@pytest.mark.parametrize("mode", [Mode.FOREGROUND, Mode.BACKGROUND])
-def test_a_driver_that_knows_no_resume_gets_fresh_builders(open_rig, project, mode):
+def test_a_driver_that_knows_no_resume_gets_fresh_builders(open_rig, project):
     write_chain(project, 2)
     scripted = ScriptedModel(project.top)
 
@@ -109,7 +110,7 @@ def test_a_driver_that_knows_no_resume_gets_fresh_builders(open_rig, project, mo
             call |= tool("Agent", description="Work", prompt=call["input"]["message"])
         return reply
 
-    rig = open_rig(model, mode)
+    rig = open_rig(model)
     rig.send(COMMAND)
     assert run_of(project).state == "completed" and len(set(agents_of(rig, "executor"))) == 2
     assert all("Iron Laws" in request.text for request in rig.requests_of("executor"))

@@ -30,6 +30,15 @@ def test_other_agent_calls_are_left_alone(session, first):
     assert session.due() == [first]
 
 
+def test_an_executor_that_does_not_exist_is_refused_before_any_agent(session, plan, project):
+    project.write(".claude/agents/mason.md", "---\nname: mason\n---\n")
+    for name in ("masom", "msd:mason"):
+        error = project.refusal("run", "start", plan, "--executor", name)
+        assert error["code"] == "unknown_executor" and "mason, default" in error["hint"]
+    for name in ("mason", "general-purpose", "msd:msd-executor", "another-plugin:builder"):
+        assert session.start(plan, "--executor", name)[0]["agent"] == name
+
+
 def test_only_the_runs_orchestrator_dispatches(session, first):
     assert "Another session" in advice(session.another("second").dispatch(first))
     assert "Only the orchestrator" in advice(session.call("Agent", "a1", prompt=first["prompt"]))

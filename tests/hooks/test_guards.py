@@ -1,4 +1,4 @@
-from tests.hooks.session import advice
+from tests.hooks.session import DONE, advice
 from tests.plans.agent_spec.features import written
 from tests.plans.planning.support import PHASE, fill
 
@@ -95,6 +95,8 @@ def test_the_guards_leave_everybody_else_alone(session, plan):
 def test_an_agent_whose_ticket_was_voided_is_told_to_stop(session, first, plan):
     agent = session.spawn(first)
     session.msd("run", "next", plan, "--idle")
+    assert session.write("src/T1.py", agent) == {}
+    session.stop()
     assert "withdrawn" in advice(session.write("src/T1.py", agent))
 
 
@@ -105,7 +107,7 @@ def test_an_undeclared_file_goes_to_the_task_that_wrote_it(session, project):
     for path in ("one.py", "two.py", "src/T1.py", "src/T2.py"):
         project.write(path, "x\n")
     for agent in (one, two):
-        session.finish(agent, "Done.")
+        session.finish(agent, DONE)
     files = {task: set(work.change.files) for task, work in session.run.tasks.items()}
     assert files == {"T1": {"one.py", "src/T1.py"}, "T2": {"two.py", "src/T2.py"}}
 

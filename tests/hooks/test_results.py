@@ -129,11 +129,23 @@ def test_an_agent_that_the_user_stops_pauses_the_run(session, executor):
     assert session.stop() == {} and not session.is_open
 
 
-def test_a_gate_that_changes_the_tree_through_a_shell_is_caught(session, first, project):
+def test_a_verdict_stands_though_the_tree_changed_under_the_gate(session, first, project):
     [review] = session.build(first)
     gate = session.spawn(review)
-    assert session.bash("python3 tidy.py", gate) == {}
     project.write("README.md", "Tidied\n")
     session.finish(gate, APPROVED)
-    [question] = due_in(session.notify(gate))["actions"]
-    assert question["do"] == "ask" and "README.md changed while qa" in question["question"]
+    assert roles(session.notify(gate)) == ["tech_review"]
+
+
+@pytest.mark.parametrize(
+    ("error", "advice"),
+    [
+        ("An API error: No. (error type model_not_found, HTTP 404)", "`model_ceiling`"),
+        ("Agent type 'x:y' not found. Available agents: claude, Plan", "agents: claude, Plan"),
+    ],
+)
+def test_a_failure_that_would_recur_pauses_at_once(session, first, error, advice):
+    session.dispatch(first)
+    call = {"tool_name": "Agent", "tool_use_id": f"use-{first['ticket']}"}
+    due = due_in(session.event("PostToolUseFailure", error=error, **call))
+    assert due["state"] == "paused" and advice in due["reason"]
