@@ -10,7 +10,7 @@ from msd_tools.engine.context import RunContext
 from msd_tools.errors import MsdError
 from msd_tools.machine.enums import RunState, Step
 from msd_tools.machine.events.plan import EarlierWork, PlanRead, StatusEdited, StatusOverruled
-from msd_tools.machine.events.run import Ended, HeadMoved, paused
+from msd_tools.machine.events.run import Ended, HeadMoved, Opened, paused
 from msd_tools.machine.task_run import TaskRun, status_in_plan
 from msd_tools.messages import listing, say
 from msd_tools.plans.check import check_plan, errors_in, refuse_errors
@@ -56,7 +56,7 @@ def branch_trouble(context: RunContext) -> str:
 def take_in_plan(context: RunContext, resuming: bool = False) -> None:
     """Record how the plan's tasks and statuses differ from what the run last saw or wrote."""
     run = context.run
-    cut_short = bool(run.plan_files.unwritten)
+    cut_short = any(not isinstance(event, Opened) for event in run.plan_files.unwritten)
     half_written = plan_files.statuses(context) if cut_short else {}
     edits = {}
     for spec in context.plan.tasks:

@@ -40,7 +40,12 @@ def redo(context: RunContext, task_id: str) -> Json:
     if task.change.base or earlier is None:
         message = f"{task.id} has no undo to take back"
         raise MsdError("nothing_to_redo", message, "A new attempt or `clean` ends that chance.")
-    if missing := [need for need in task.spec.waits_for if run.tasks[need].step is not Step.DONE]:
+    missing = []
+    for need in (run.tasks[name] for name in task.spec.waits_for):
+        will_land_first = need.is_unlanded and earlier.step is not Step.DONE
+        if need.step is not Step.DONE and not will_land_first:
+            missing.append(need.id)
+    if missing:
         raise MsdError("built_on", f"{task.id} needs {listing(missing)}", "Redo that first.")
     _order(context, earlier, RevertKind.BRING_BACK, Redoing(task.id))
     return {"redone": task.id, "files": list(earlier.change.files)}

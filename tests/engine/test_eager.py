@@ -165,6 +165,21 @@ def test_nothing_lands_on_a_task_whose_set_aside_waits_for_another_chain(chain):
     assert run.finish()["state"] == "blocked" and run.staged == ["t3.txt"]
 
 
+def test_what_is_built_on_an_empty_patch_waits_for_its_verdict(sdd, project):
+    run = sdd(T1=task(modify=["README.md"]), T2=task(["t2.txt"], deps=["T1"], gates="[qa]"))
+    run.start(*EAGER)
+    run.build("T1", {})
+    run.build("T2")
+    run.judge("T2 qa")
+    assert run.staged == []
+    run.judge("T1 qa", finding())
+    for _ in range(2):
+        run.build("T1", {})
+        run.judge("T1 qa", finding())
+    assert run.answer("aside")["state"] == "blocked"
+    assert run.staged == [] and not (project.top / "t2.txt").exists()
+
+
 def test_a_set_aside_that_removes_a_fix_reopens_its_findings(chain):
     run = chain()
     fix_on_top(run)
@@ -223,6 +238,18 @@ def test_a_fixed_task_is_undone_and_redone_whole(chain):
     assert run.project.git("write-tree") == done and run.statuses["T2"] == "done"
 
 
+def test_a_task_that_is_redone_on_unlanded_work_waits_for_that_work(chain):
+    run = chain()
+    run.build("T1")
+    run.build("T2")
+    run.msd("undo", run.plan, "T2")
+    run.msd("undo", run.plan, "T2", "--redo")
+    run.start(*EAGER)
+    run.judge("T2 qa")
+    assert run.staged == []
+    assert run.finish()["state"] == "completed" and run.project.git("diff", "--", "*.txt") == ""
+
+
 def test_entangled_tasks_that_the_users_edit_held_back_are_staged_together(sdd, project):
     project.write("app.txt", "start\n")
     project.write("other.txt", "start\n")
@@ -279,7 +306,7 @@ def test_one_builder_carries_a_chain_and_its_first_fix_and_a_second_rejection_es
     run = chain()
     first = as_agent(run, "T1 executor", "builder")
     assert as_agent(run, "T2 executor", "builder")["resume"] == "builder"
-    look = as_agent(run, "T1 qa", "judge", finding())
+    look = as_agent(run, "T1 qa", "judge", finding("critical"))
     assert "resume" not in look and "resume" not in run.action("T2 qa")
     fix = as_agent(run, "T1 executor", "builder")
     assert (fix["resume"], fix["model"]) == ("builder", first["model"])

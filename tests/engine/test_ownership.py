@@ -114,6 +114,15 @@ def test_an_unanswered_edit_of_an_earlier_tasks_file_is_put_to_the_user(sdd, opt
     assert run.finish()["state"] == "completed" and run.project.git("diff", "--", "*.txt") == ""
 
 
+def test_renaming_an_earlier_tasks_file_is_no_lost_work(sdd, options):
+    run = sdd(T1=task(["a.txt"], gates="none"), T2=task(["b.txt"], deps=["T1"], gates="none"))
+    run.start(*options)
+    run.build("T1")
+    build_beside(run, {"a.txt": None}, "T2")
+    ending = run.build("T2", {}, files=["a.txt"])
+    assert ending["state"] == "completed" and "warnings" not in ending and run.staged == ["b.txt"]
+
+
 def test_the_users_edit_stays_theirs_when_a_fix_edits_the_same_file(run):
     build_beside(run, {"old.txt": "mine\n2\n3\n4\n"})
     run.build("T1", {}, not_mine=["old.txt"])

@@ -27,7 +27,7 @@ from msd_tools.repo.snapshots import index_snapshot
 def absorb(context: RunContext, task: TaskRun) -> None:
     """Fold the executor's spans into the task's change, leaving out everybody else's edits."""
     repo, change = context.repo, task.change
-    event = Absorbed(task.id, change.base, change.head, {}, tree_moved=False)
+    event = Absorbed(task.id, change.base, change.head, {}, tree_moved=bool(task.build.accidents))
     earlier = _claimed_late(context, task)
     if chains.records_links(context.run) and change.files and not change.links:
         event.links.append(Link(task.id, change.base, change.head, list(change.files), []))
@@ -44,7 +44,9 @@ def absorb(context: RunContext, task: TaskRun) -> None:
         event.base, event.head = _without_change(repo, before, event.base, event.head), after
         event.shared += found.shared
         event.tree_moved |= span.before != span.after
-        if chains.records_links(context.run) and before != after:
+        # Even an empty patch is a link, so that what is built on it waits for its verdict.
+        is_first = task.step is Step.INSPECT and not (change.links or event.links)
+        if chains.records_links(context.run) and (before != after or is_first):
             event.links.append(Link(task.id, before, after, list(changed(repo, before, after)), []))
         earlier = {}
     if change.committed:
@@ -90,7 +92,10 @@ def _protect_users_work(
     if removed := lost_work.wiped(context, task, span, only_seen):
         lost_work.put_back(context, task, span.before, span.after, removed)
         found.own = [path for path in found.own if path not in removed]
-    if span.may_have_used_shell and (lost := lost_work.wiped(context, task, span, found.unknown)):
+    # A file that an earlier task made is not the user's work. Its loss is asked about instead.
+    made = {p for t in context.run.planned for p, how in t.change.files.items() if how == "A"}
+    unknown = [path for path in found.unknown if path not in made]
+    if span.may_have_used_shell and (lost := lost_work.wiped(context, task, span, unknown)):
         lost_work.name_with_copies(context, task, span.before, lost)
 
 

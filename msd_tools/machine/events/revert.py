@@ -6,7 +6,7 @@ from copy import deepcopy
 
 from msgspec import field
 
-from msd_tools.machine import transitions
+from msd_tools.machine import chains, transitions
 from msd_tools.machine.enums import RevertKind, RunState, Step
 from msd_tools.machine.events.base import TaskEvent
 from msd_tools.machine.events.build import ChangeVanished
@@ -59,9 +59,10 @@ class Reverted(TaskEvent, tag="errand_done"):
             change.head, change.files = self.head, self.files
             change.committed, change.rejected_head, change.links = "", "", []
         elif self.kind is RevertKind.BRING_BACK:
+            beneath = [other.id for other in chains.chain_of(run, task) if other.is_unlanded]
             for link in change.links:  # They now lie on top of everything else.
                 run.link_count += 1
-                link.number, link.on = run.link_count, []
+                link.number, link.on = run.link_count, beneath
         elif self.kind is RevertKind.SET_ASIDE:
             change.committed = ""
             self._take_along(run, task)

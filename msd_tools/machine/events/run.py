@@ -212,7 +212,9 @@ class WholeReviewBegan(Event, tag="whole_review_began"):
         task = run.tasks[self.spec.id] = TaskRun(self.spec, Step.GATES, internal=True)
         task.review.covers, task.review.gates = list(self.covers), self.gates
         task.checks.results = list(run.checks.results.values())
-        task.change.base = task.change.head = run.tasks[self.covers[-1]].change.head
+        last = run.tasks[self.covers[-1]].change
+        task.change.base = task.change.head = last.head
+        task.change.started_on, task.change.submodules = last.started_on, last.submodules
 
 
 class TreeCompared(Event, tag="tree_compared"):
