@@ -31,8 +31,9 @@ def test_at_most_two_tasks_of_a_chain_await_their_gates():
 def test_one_builder_carries_the_chain_until_its_context_is_half_full():
     sim = chain(3)
     first = sim.ticket("T1 executor")
-    assert sim.build("T1").judge("T1 qa").ticket("T2 executor").resume == first.agent_id
-    sim.happen(TokensSpent(first.agent_id, first.id, {}, context=MOST_CONTEXT_TOKENS))
+    second = sim.build("T1").judge("T1 qa").ticket("T2 executor")
+    assert first.agent_id and second.resume == first.agent_id
+    sim.happen(TokensSpent(second.id, second.id, {}, context=MOST_CONTEXT_TOKENS))
     assert sim.build("T2").ticket("T3 executor").resume is None
 
 
