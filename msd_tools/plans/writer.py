@@ -13,6 +13,7 @@ from msd_tools.plans.findings import Finding
 from msd_tools.plans.mode import RunMode
 from msd_tools.plans.model import Plan, Status
 from msd_tools.store.config import Config, Severity
+from msd_tools.store.roles import MSD_ITSELF
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,14 @@ class Progress:
     done: int
     total: int
     outcomes: list[Outcome]
+
+    @property
+    def debt(self) -> list[tuple[str, Finding]]:
+        """Done tasks' debt, less MSD's own findings, which may quote a check's output."""
+        done = [each for each in self.outcomes if each.status == "done"]
+        return [
+            (each.id, found) for each in done for found in each.debt if found.gate != MSD_ITSELF
+        ]
 
 
 class PlanWriter:

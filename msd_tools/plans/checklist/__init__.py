@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from msd_tools.plans.checklist.reader import needs_checklist, read
+from msd_tools.plans.checklist.reader import DEBT_SUFFIX, needs_checklist, read
 
 __all__ = ["discover", "needs_checklist", "read"]
 
@@ -18,4 +18,5 @@ _USUAL_PLACES = (
 
 def discover(top: Path) -> list[str]:
     found = (path for pattern in _USUAL_PLACES for path in sorted(top.glob(pattern)))
-    return [path.relative_to(top).as_posix() for path in found if path.is_file()]
+    plans = [path for path in found if path.is_file() and not path.name.endswith(DEBT_SUFFIX)]
+    return [path.relative_to(top).as_posix() for path in plans]

@@ -18,6 +18,7 @@ from msd_tools.plans.model import Format, Plan, Problem
 from msd_tools.store.config import load_config
 from msd_tools.store.files import read_text
 
+DEBT_SUFFIX = ".debt.md"
 _BESIDE = {
     "spec-kit": (
         "spec.md",
@@ -39,6 +40,11 @@ _HOMES = {"spec-kit": ".specify", "openspec": "openspec", "kiro": ".kiro"}
 _CONVERT = "`/msd:msd-run FILE` turns it into a checklist in this repository, and runs that."
 _STEP_TITLE = re.compile(r"\W*(?:(?:step|phase|fase|passo|etapa) \d|\d+[.)] )", re.I)
 _CHECKS_TITLE = re.compile(r"verif|valida|accept|criteri|test plan|testing|of done|question", re.I)
+
+
+def debt_file(plan_file: str) -> str:
+    """Where the gates' lesser findings are kept, so that every clone has them."""
+    return Path(plan_file).with_suffix(DEBT_SUFFIX).as_posix()
 
 
 def needs_checklist(file: str, reason: str) -> MsdError:
@@ -78,7 +84,7 @@ def read(path: Path, top: Path, merged: bool = False, first_rules: bool = False)
         first_rules=first_rules,
         project="/".join(project.relative_to(top).parts),
         references=_references(kind, path, project, top),
-        books=[file],
+        books=[file, debt_file(file)],
         problems=problems,
     )
 

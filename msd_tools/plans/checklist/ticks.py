@@ -1,4 +1,4 @@
-"""Records a run in a checklist by ticking its boxes, and changes nothing else."""
+"""Records a run in a checklist by ticking its boxes, and its debt in a file beside it."""
 
 from __future__ import annotations
 
@@ -10,12 +10,13 @@ from pathlib import Path
 from msd_tools.plans.checklist.boxes import Box, Page
 from msd_tools.plans.checklist.dependencies import Dependencies
 from msd_tools.plans.checklist.groups import Group, group_steps
+from msd_tools.plans.checklist.reader import debt_file
 from msd_tools.plans.checklist.requirements import Requirements
 from msd_tools.plans.checklist.steps import Steps, is_settled, leaves_of, parents_of
 from msd_tools.plans.checklist.tasks import criteria_boxes, requirement_boxes, status_of
 from msd_tools.plans.model import Plan, Status
-from msd_tools.plans.writer import PlanWriter, StatusUpdate
-from msd_tools.store.files import BOM, read_exact, read_text, write_atomic
+from msd_tools.plans.writer import PlanWriter, Progress, StatusUpdate
+from msd_tools.store.files import BOM, edit_text, read_exact, read_text, write_atomic
 from msd_tools.store.paths import msd_dir
 
 
@@ -58,6 +59,12 @@ class ChecklistWriter(PlanWriter):
                 notes[key] = ticked
         if notes != before:
             write_atomic(self._notes, json.dumps(notes))
+
+    def write_progress(self, progress: Progress) -> None:
+        if debt := progress.debt:
+            from msd_tools.plans.planning.verification import with_debt
+
+            edit_text(self.plan.top / debt_file(self.plan.path), lambda text: with_debt(text, debt))
 
     def reads_back(self, task_id: str, update: StatusUpdate) -> Status:
         if update.status == "done" and update.owed:

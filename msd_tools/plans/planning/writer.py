@@ -24,7 +24,7 @@ from msd_tools.store import frontmatter
 from msd_tools.store.config import Config
 from msd_tools.store.files import edit_text, optional_text, read_text, write_atomic
 from msd_tools.store.paths import REFERENCES
-from msd_tools.store.roles import MSD_ITSELF, VERIFIER
+from msd_tools.store.roles import VERIFIER
 
 _DEFERRED = "deferred-items.md"
 _ACCEPTED = REFERENCES / "templates" / "planning" / "SUMMARY-accepted.md"
@@ -177,21 +177,13 @@ class PhaseWriter(PlanWriter):
 
     def write_progress(self, progress: Progress) -> None:
         phase = self._phase()
-        if not phase.is_shipped:
-            self._write_debt(progress)
+        if progress.debt and not phase.is_shipped:
+            edit_text(self._folder / _DEFERRED, lambda text: with_debt(text, progress.debt))
         if phase.is_closed and all(each.status == "done" for each in progress.outcomes):
             return  # Only work on a plan reopens it.
         self._outdate_verification()
         blocked = [each.id for each in progress.outcomes if each.status == "blocked"]
         self._follow_files(progress.state, unticked=blocked)
-
-    def _write_debt(self, progress: Progress) -> None:
-        """MSD's own findings may quote a check's output, so they stay out of committed files."""
-        debt = []
-        for outcome in (each for each in progress.outcomes if each.status == "done"):
-            debt += [(outcome.id, each) for each in outcome.debt if each.gate != MSD_ITSELF]
-        if debt:
-            edit_text(self._folder / _DEFERRED, lambda text: with_debt(text, debt))
 
     def _follow_files(self, run_state: str = "running", unticked: Collection[str] = ()) -> None:
         """The roadmap goes after the requirements, which ask it whether the phase was reopened.
