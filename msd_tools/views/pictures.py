@@ -10,6 +10,7 @@ from msd_tools.machine.task_run import TaskRun
 from msd_tools.plans.graph import ancestors
 from msd_tools.store.roles import label_of
 from msd_tools.views.cost import Call, Cost
+from msd_tools.views.history import name_of
 from msd_tools.views.markup import Escaper
 from msd_tools.views.status import step_of
 
@@ -79,10 +80,12 @@ def timeline(run: Run, cost: Cost, escape: Escaper) -> str:
     for task_id, calls in cost.by_task.items():
         task = run.tasks.get(task_id)
         if is_detailed(cost):
-            lines.append(f"section {escape.mermaid(task_id, 10)}")
+            lines.append(f"section {escape.mermaid(name_of(run, task_id), 12)}")
             lines += [_bar(_label(call), _tag(call), [call]) for call in calls]
         else:
-            label = escape.mermaid(f"{task_id} {task.spec.title if task else 'checks'}", 40)
+            label = escape.mermaid(
+                f"{name_of(run, task_id)} {task.spec.title if task else 'checks'}", 40
+            )
             # A line that starts with one of Mermaid's keywords, or a date, would be no bar.
             label = label if label[0] == "#" else f"#{ord(label[0])};{label[1:]}"
             lines.append(_bar(label, _TAGS[_standing(task) if task else "done"], calls))

@@ -40,7 +40,8 @@ def report(view: RunView) -> str:
     )
     helpers = (add_up, amount, count, duration, listing, open_findings, step_of, escape.code)
     environment.filters |= {helper.__name__: helper for helper in helpers}
-    environment.filters |= {"role": label_of}
+    environment.filters |= {"role": label_of, "markup": Markup}
+    environment.filters["name"] = lambda task_id: history.name_of(run, task_id)
     environment.filters["problem"] = lambda found: _problem(found, escape)
     landed = {event.task: event for event in run.events if isinstance(event, Landed)}
     done = [task for task in run.planned if task.step is Step.DONE and not task.overridden]
@@ -48,6 +49,8 @@ def report(view: RunView) -> str:
         standing(view),
         run=run,
         cost=cost,
+        changed=[t for t in run.tasks.values() if t.step is Step.DONE and t.change.files],
+        unfinished=[t for t in run.tasks.values() if t.step is not Step.DONE],
         graph=Markup(pictures.task_graph(run, escape)),
         timeline=Markup(pictures.timeline(run, cost, escape)),
         detailed=pictures.is_detailed(cost),

@@ -50,7 +50,7 @@ def test_a_phase_with_gaps(stage, snapshot):
     stage.start()
     assert stage.play()["state"] == "blocked"
     assert stage.text("status", "3") == snapshot
-    assert stage.text("report", "3").partition("## Cost")[2] == snapshot
+    assert stage.text("report", "3") == snapshot
 
 
 def test_without_records_cost_is_unknown_and_with_some_it_is_partial(three):
@@ -95,7 +95,7 @@ def test_text_stays_text(stage):
     report = stage.text("report", PLAN)
     page = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(report)
     assert not re.search("<(b|script|a|em|s|img)[ >]|<h1>Heading", page)
-    assert page.count("</details>") == 1 and page.count("language-mermaid") == 2
+    assert page.count("</details>") == 2 and page.count("language-mermaid") == 2
     shown = html.unescape(page).replace("\u200b", "")
     for task in load_plan(PLAN, stage.project.top).tasks:
         assert f"<td>{clean(task.title)}</td>" in shown
