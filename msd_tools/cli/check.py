@@ -21,7 +21,12 @@ def check(plan: str, ticket: str, command: str) -> None:
     Example:
       msd-check docs/specs/features/loans/v1 T2-check-1-9f3c -- 'npm test'
     """
-    emit(run_check(plan, ticket, command, Path.cwd()))
+    if (plan, ticket) == ("review", "checks"):
+        from msd_tools.cli.review import review_here
+
+        emit(review_here().run_check(command))
+    else:
+        emit(run_check(plan, ticket, command, Path.cwd()))
 
 
 def main() -> None:

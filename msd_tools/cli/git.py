@@ -10,6 +10,7 @@ import click
 from msd_tools.cli import emit
 from msd_tools.cli.docs_commit import commit_docs
 from msd_tools.errors import MsdError
+from msd_tools.messages import one_line
 
 _MOST_FILES = 300
 
@@ -73,6 +74,40 @@ def stage(plan: str, task: str) -> None:
         found = context.find_task(task)
         stage_again(context, found)
     emit({"staged": found.id, "files": list(found.change.files)[:_MOST_FILES]})
+
+
+@git.command()
+@click.argument("plan")
+@click.argument("tasks", nargs=-1)
+def commits(plan: str, tasks: tuple[str, ...]) -> None:
+    """List the commits that `msd-tools ship` would make, of the whole run or the named TASKS.
+
+    \b
+    Example:
+      msd-tools git commits docs/specs/features/loans/v1
+    """
+    from msd_tools.engine.context import open_run
+    from msd_tools.workflows.ship import commits_due
+
+    with open_run(plan, Path.cwd()) as context:
+        due = commits_due(context, tasks, squash=False)
+    listed = []
+    for each in due:
+        built = [
+            {"id": task.id, "title": task.spec.title, "summary": one_line(task.build.summary)}
+            for task in each.tasks
+        ]
+        listed.append({"id": each.id, "tasks": built, "files": each.files[:20]})
+    branch, default = context.repo.branch(), context.repo.default_branch()
+    emit(
+        {
+            "commits": listed,
+            "branch": branch,
+            "base": default,
+            "needs_branch": branch in (None, (default or "").removeprefix("origin/")),
+            "remotes": context.repo.names_in_config("remote"),
+        }
+    )
 
 
 @git.command()

@@ -11,8 +11,8 @@ from msd_tools.store.paths import REFERENCES, find_top
 
 # None of these runs project code or takes work away.
 _SAFE_COMMANDS = {
-    "budget", "git", "init", "plan", "preview", "report", "resolve-model", "roadmap", "rules",
-    "run", "show", "state", "status",
+    "budget", "git", "init", "plan", "preview", "report", "resolve-model", "review", "roadmap",
+    "rules", "run", "show", "state", "status",
 }  # fmt: skip
 
 

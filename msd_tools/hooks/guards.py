@@ -26,6 +26,7 @@ _ORCHESTRATORS_CALLS = (
     "run pause",
     "run amend",
     "git stage",
+    "ship",
     "undo",
     "clean",
 )
