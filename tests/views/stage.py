@@ -128,10 +128,10 @@ class Stage:
         turns = self.script.get((task, role))
         report = turns.pop(0) if turns else {}
         if role == "executor":
-            for path, text in (
-                {f"src/{task}.py": f"# {ticket}\n"} | report.pop("write", {})
-            ).items():
+            written = {f"src/{task}.py": f"# {ticket}\n"} | report.pop("write", {})
+            for path, text in written.items():
                 self.project.write(path, text)
+            report = report | {"files": list(written)}
         if self.counted:
             self.spend(ticket, ticket, 1000 if role == "executor" else 300)
         success = (
