@@ -6,9 +6,12 @@ user's own rules decide what may run there, as they do in the project.
 
 from __future__ import annotations
 
+import json
+
 from msd_tools.errors import Json
 from msd_tools.hooks.event import Event
 from msd_tools.repo.gate_copies import GateFolders, root_for
+from msd_tools.store.paths import msd_dir
 
 # What is written there would set what git or the client runs.
 _SETTINGS_FOLDERS = {".git", ".claude"}
@@ -18,10 +21,26 @@ def permit(event: Event) -> Json | None:
     ticket = event.ticket_in(event.read_run())
     if not ticket or ticket.outcome or ticket.slot is None:
         return None
+    return _open_slots(event, [str(ticket.slot)])
+
+
+def permit_in_review(event: Event) -> Json | None:
+    """The same for a review of existing work, which has no run, until it has its result."""
+    if not (event.agent and event.in_git):
+        return None
+    folder = msd_dir(event.top) / "review"
+    if not (folder / "review.json").exists() or (folder / "result.json").exists():
+        return None
+    tickets = json.loads((folder / "review.json").read_bytes())["tickets"]
+    return _open_slots(event, [str(each["slot"]) for each in tickets.values()])
+
+
+def _open_slots(event: Event, slots: list[str]) -> Json | None:
     root = root_for(event.top)
     # Resolved, since linked dependencies lead back into the project.
     path = (event.cwd / event.input.get("file_path", "")).resolve()
-    if not any(path.is_relative_to(root / str(ticket.slot) / n) for n in GateFolders._fields):
+    folders = [root / slot / name for slot in slots for name in GateFolders._fields]
+    if not any(map(path.is_relative_to, folders)):
         return None
     parts = {part.casefold() for part in path.relative_to(root).parts}
     if event.get("tool_name") != "Read" and parts & _SETTINGS_FOLDERS:

@@ -29,6 +29,10 @@ def respond(hook: str, payload: Json) -> Json | None:
         from msd_tools.hooks.approval import approve
 
         return approve(event)
+    if hook == "review":
+        from msd_tools.hooks.gate_folders import permit_in_review
+
+        return permit_in_review(event)
     if hook != "open" or not event.plan:
         return None
     if event.name == "PreToolUse" and event.get("tool_name") not in _MOVING_TOOLS:

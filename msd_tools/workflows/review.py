@@ -59,8 +59,8 @@ class Review:
             facts = {"patch": patch_path, "files": files, "tasks": tasks, "criteria": criteria}
             for role in GATES:
                 ticket = f"part{number}-{role}"
-                tickets[ticket] = {"role": role, "criteria": list(criteria) if role == QA else []}
-                slot = _FIRST_SLOT + len(tickets)
+                slot, traced = _FIRST_SLOT + len(tickets), list(criteria) if role == QA else []
+                tickets[ticket] = {"role": role, "slot": slot, "criteria": traced}
                 folders = gate_copies.prepare(self.repo, slot, scope.base, scope.head)
                 own = {"scope": scope, "checks": checks, "folders": folders}
                 actions.append(self._agent(ticket, role, facts | own))

@@ -32,7 +32,9 @@ class StageWithGates(Stage):
 def gate(brief_path):
     brief = yield from agents.read(brief_path)
     patch = yield from agents.read(re.search("(?m)^Patch: (.*)", brief)[1])
-    assert "+wrong" in patch
+    after, scratch = re.findall("(?m)^(?:After|Scratch): (.*)", brief)
+    assert "+wrong" in patch and "wrong" in (yield from agents.read(f"{after}/a.txt"))
+    yield from agents.write(f"{scratch}/probe.py", "print(1)\n")
     report = {"findings": [finding(problem="It's wrong.")], "criteria": all_met(brief)}
     command = re.search("`(msd-tools review report .*?)`", brief)[1]
     filed = json.dumps(report).replace("'", r"\u0027")
