@@ -9,6 +9,7 @@ import jinja2
 from msd_tools.errors import MsdError
 from msd_tools.machine.enums import Step
 from msd_tools.machine.events.review import Landed
+from msd_tools.machine.task_run import PHASE
 from msd_tools.messages import listing, say
 from msd_tools.plans.findings import Finding
 from msd_tools.store.paths import REFERENCES
@@ -51,6 +52,7 @@ def report(view: RunView) -> str:
         cost=cost,
         changed=[t for t in run.tasks.values() if t.step is Step.DONE and t.change.files],
         unfinished=[t for t in run.tasks.values() if t.step is not Step.DONE],
+        gaps=open_findings(run.tasks[PHASE]) if PHASE in run.tasks else [],
         graph=Markup(pictures.task_graph(run, escape)),
         timeline=Markup(pictures.timeline(run, cost, escape)),
         detailed=pictures.is_detailed(cost),

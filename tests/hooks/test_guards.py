@@ -77,6 +77,10 @@ def test_the_orchestrator_neither_edits_nor_reports(session, first, plan, tmp_pa
     assert_refused(session, None, "holds a ticket", *calls)
     session.spawn(first)
     assert_refused(session, "an-agent-without-a-ticket", "holds a ticket", *calls)
+    amend = f"msd-tools run amend {plan} T1 --text More"
+    assert refused(session, "an-agent-without-a-ticket", amend) and not refused(
+        session, None, amend
+    )
     assert session.write(tmp_path / "memory.md") == {}
     check = f"msd-check {plan} T1-check-1-abcd -- 'git stash && make > out.txt'"
     assert not refused(session, None, check, f"msd-tools run pause {plan}", "git status")

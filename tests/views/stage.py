@@ -12,7 +12,7 @@ from msd_tools.cli.check import check
 from msd_tools.engine import journal
 from msd_tools.engine.checks import runner
 from msd_tools.engine.context import open_run
-from msd_tools.hooks import usage
+from msd_tools.machine.events.session import TokensSpent
 from msd_tools.views import status
 
 PLAN = "docs/specs/features/shop/v1/task_plan.md"
@@ -140,12 +140,9 @@ class Stage:
         return self.json("run", "report", self.plan, ticket, stdin=json.dumps(success | report))
 
     def spend(self, source, ticket, tokens, since=0):
-        counts = {"input_tokens": tokens - 100, "output_tokens": 100}
-        message = {"id": "m1", "model": "sonnet", "usage": counts}
-        transcript = self.project.top.parent / "transcript.jsonl"
-        transcript.write_text(json.dumps({"timestamp": "2030-01-01T00:00:00Z", "message": message}))
+        counts = {"input": tokens - 100, "output": 100, "cache_read": 0, "cache_write": 0}
         with open_run(self.plan, self.project.top) as context:
-            usage.record(context, source, transcript, ticket, since)
+            context.record(TokensSpent(source, ticket, counts, 1, since))
 
     def files(self):
         """Everything in the repository, git's own folder included."""

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from msd_tools.cli.check import check
+from msd_tools.hooks.main import respond
 from tests.engine.driver import Driver, Refused, all_met, finding
 from tests.engine.plans import task, write_phase, write_sdd
 
@@ -129,6 +130,21 @@ def test_a_phase_is_found_on_the_default_branch_without_later_work(project):
     review = Reviewer(project, "")
     review.begin("--plan", "1")
     assert review.given("Files") == "a.txt, b.txt"
+
+
+def test_only_an_agent_gets_the_copies_and_only_until_the_result(review, project):
+    def is_allowed(path, agent="a1"):
+        asked = {"cwd": str(project.top), "agent_id": agent, "tool_input": {"file_path": path}}
+        return bool(respond("review", asked | {"tool_name": "Write"}))
+
+    review.begin()
+    copy = review.given("After")
+    assert is_allowed(f"{copy}/a.txt") and not is_allowed(f"{copy}/a.txt", agent=None)
+    assert not is_allowed(f"{copy}/../../0/after/a.txt") and not is_allowed("a.txt")
+    review.file("part1-qa")
+    review.file("part1-tech_review")
+    review.result()
+    assert not is_allowed(f"{copy}/a.txt")
 
 
 def test_bad_input(project, tmp_path):

@@ -99,6 +99,34 @@ def test_entangled_tasks_share_a_commit_and_the_whole_reviews_fix_gets_its_own(p
     assert "**Review of the whole change**: `a.py`" in project.process("report", run.plan).stdout
 
 
+def test_tasks_built_at_once_share_a_commit_only_if_they_wrote_one_file(project):
+    project.write("shared.txt", LINES)
+    names = ("T1", "T2", "T3")
+    run = Driver(project, write_sdd(project, {n: task([f"{n}.txt"], parallel=True) for n in names}))
+    project.commit("Start")
+    run.start()
+    for name, ticket in {name: run.claim(f"{name} executor") for name in names}.items():
+        edits = {f"{name}.txt": name}
+        if name != "T3":
+            edits["shared.txt"] = f"{project.read('shared.txt')}{name}\n"
+        run.edit(edits)
+        run.report(ticket, {"status": "done", "summary": "Built.", "files": list(edits)})
+    run.finish()
+    assert due(run) == [["T1", "T2"], ["T3"], []]
+    ship(run, *messages("T1", "T3", "plan"))
+    assert project.git("show", "HEAD~2:shared.txt") == f"{LINES}T1\nT2"
+    assert project.git("status", "--porcelain") == ""
+
+
+def test_a_task_built_on_the_users_uncommitted_lines_is_refused(run, project):
+    project.write("a.txt", f"{LINES}mine\n")
+    run.start()
+    run.finish()
+    assert refusal(run).code == "conflict"
+    assert project.read("a.txt") == f"{LINES}mine\nT1\nT2\n"
+    assert project.git("log", "-1", "--format=%s") == "Start"
+
+
 def test_the_users_work_stays_as_it_was_even_under_a_hook_that_adds_everything(finished, project):
     hook(project, "pre-commit", "git add -A")
     project.write("a.txt", project.read("a.txt").replace("line 1\n", "staged\n"))
