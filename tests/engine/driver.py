@@ -181,6 +181,10 @@ class Driver:
         """The patch that this gate was last given."""
         return Path(self.briefs[name].split("Patch: ")[1].splitlines()[0]).read_text()
 
+    def gate_folder(self, name):
+        """The copy of the project, with the change, that this gate was last given."""
+        return Path(self.briefs[name].split("After: ")[1].splitlines()[0])
+
     def step(self, name=None):
         """An agent succeeds, or a question gets its recommended answer."""
         name = name or self.waiting[0]

@@ -84,6 +84,16 @@ def test_a_fix_waits_for_the_build_that_is_under_way_and_lands_with_it(chain):
     assert run.due["state"] == "completed" and run.staged == ["app.txt", "t1.txt", "t2.txt"]
 
 
+def test_a_gates_copy_lacks_what_a_fix_on_top_of_later_work_removed(chain):
+    run = chain()
+    run.build("T1", {"t1.txt": "T1\n", "app.txt": "bug\nstart\n"})
+    run.build("T2", {"t2.txt": "T2\n", "app.txt": "bug\nstart\nT2\n"})
+    run.judge("T1 qa", finding())
+    run.build("T1", {"app.txt": "start\nT2 fixed\n"})
+    run.judge("T1 qa")
+    assert (run.gate_folder("T1 qa") / "app.txt").read_text() == "start\nT2 fixed\n"
+
+
 def test_a_red_check_counts_against_the_link_that_turned_it_red(chain):
     run = chain(check="! grep -q red app.txt")
     run.build("T1")
@@ -118,6 +128,19 @@ def test_a_fix_is_not_charged_with_a_test_that_a_later_task_removed(sdd, project
     run.build("T2", {"test_app.py": "NEW = 1\n"})
     run.judge("T1 qa", finding())
     run.build("T1", {"test_app.py": "NEW = 2\n"})
+    assert run.run.tasks["T1"].rejections == 1 and "T1 qa" in run.waiting
+
+
+def test_a_fix_next_to_later_work_gets_credit_for_the_test_that_it_restores(sdd, project):
+    old = "def test_old():\n    assert old()\n"
+    project.write("test_app.py", old)
+    both = {"modify": ["test_app.py"], "gates": "[qa]"}
+    run = sdd(T1=task(**both), T2=task(deps=["T1"], **both))
+    run.start(*EAGER)
+    run.build("T1", {"test_app.py": "A = 1\n"})
+    run.build("T2", {"test_app.py": "A = 1\nB = 1\n"})
+    run.judge("T1 qa", finding())
+    run.build("T1", {"test_app.py": f"{old}A = 2\nB = 1\n"})
     assert run.run.tasks["T1"].rejections == 1 and "T1 qa" in run.waiting
 
 

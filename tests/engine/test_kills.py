@@ -1,7 +1,8 @@
-"""SIGKILL at every write of a run that has a batch and a retry."""
+"""SIGKILL at every write of a run: one with a batch and a retry, and one with entangled tasks."""
 
 import itertools
 import os
+import re
 import shutil
 import signal
 from contextlib import suppress
@@ -9,10 +10,12 @@ from contextlib import suppress
 import pytest
 
 from msd_tools.repo.git import Repo
-from tests.engine.driver import Driver, finding
+from tests.engine.driver import Driver, all_met, finding
 from tests.engine.plans import SDD, task
 
 SHARDS = 4
+CHAIN_STEPS = ("T1-executor-2", "T2-qa-1", "answer")
+"""The fix on top of a later task, the landing of both, and the set-aside."""
 GIT_WRITES = {"update-index", "update-ref"}
 
 
@@ -60,27 +63,73 @@ class Mortal(Driver):
         )
 
 
-def commands(run):
-    """Each step of the run, as one call. Agents act on what they find, as a model would."""
-    yield lambda: run.msd("run", "start", run.plan, "--test-command", "true")
+def commands(run, story):
+    """Each step of the run, as a name and one call. Agents act on what they find."""
+    yield "start", lambda: run.msd("run", "start", run.plan, *story.options)
     while run.due["state"] == "running":
         names, held = run.waiting, {}
-        if names[0] in ("shell", "ask"):
-            yield run.answer if names[0] == "ask" else lambda: run.run_check(run.action("shell"))
+        if "shell" in names:
+            yield "shell", lambda: run.run_check(run.action("shell"))
             continue
-        for name in (name for name in names if " " in name):
-            yield lambda name=name, held=held: held.update({name: run.claim(name)})
+        if "ask" in names:
+            yield "answer", run.answer
+            continue
+        for name in story.first(names):
+            yield "claim", lambda name=name, held=held: held.update({name: run.claim(name)})
         for name, ticket in held.items():
-            yield lambda name=name, ticket=ticket: run.report(ticket, act(run, name))
+            step = ticket.rpartition("-")[0]
+            yield step, lambda name=name, ticket=ticket: run.report(ticket, act(run, story, name))
 
 
-def act(run, name):
-    file = {"T1": "a.txt", "T2": "b.txt"}[name.split()[0]]
+def act(run, story, name):
+    brief = run.briefs[name]
     if name.endswith("executor"):
-        buggy = file == "b.txt" and "## To fix" not in run.briefs[name]
-        run.edit({file: "bug\n" if buggy else "right\n"})
-        return "Built."
-    return {"findings": [finding()] * ("bug" in run.project.read(file))}
+        run.edit(story.edits(run, name.split()[0], is_fix="## To fix" in brief))
+        return {"status": "done", "summary": "Built."}
+    texts = [path.read_text() for path in run.gate_folder(name).glob("*.txt")]
+    findings = [finding()] * any(f"{name.split()[0]} bug" in text for text in texts)
+    return {"findings": findings, "criteria": all_met(brief)}
+
+
+class Batch:
+    """Two tasks side by side, of which one needs a fix."""
+
+    options = ("--test-command", "true")
+    tasks = {
+        "T1": task(["T1.txt"], gates="[qa]", parallel=True),
+        "T2": task(["T2.txt"], gates="[qa]", parallel=True),
+    }
+    config = ""
+    ends = "completed", {"T1": 0, "T2": 1}, "start\n"
+
+    def first(self, names):
+        return names
+
+    def edits(self, run, name, is_fix):
+        return {f"{name}.txt": "T2 bug\n" if name == "T2" and not is_fix else "right\n"}
+
+
+class Chain:
+    """T1 is fixed on top of T2, and they land together. T3 is set aside, and takes T4 along."""
+
+    options = ("--schedule", "eager")
+    tasks = {
+        f"T{n}": task(modify=["app.txt"], deps=[f"T{n - 1}"] * (n > 1), gates="[qa]")
+        for n in (1, 2, 3, 4)
+    }
+    config = "max_attempts: 2\n"
+    ends = "blocked", {"T1": 1, "T2": 0, "T3": 2, "T4": 0}, "start\nT1\nT2\n"
+
+    def first(self, names):
+        """The builder runs ahead of the gates."""
+        return [min(names, key=lambda name: (not name.endswith("executor"), name))]
+
+    def edits(self, run, name, is_fix):
+        text = run.project.read("app.txt")
+        if is_fix:
+            return {"app.txt": text.replace("T1 bug", "T1") if name == "T1" else text}
+        line = f"{name} bug\n" if name in ("T1", "T3") else f"{name}\n"
+        return {"app.txt": text if line in text else text + line}
 
 
 def outcome(run):
@@ -88,7 +137,12 @@ def outcome(run):
     changing = ("qa-observations.md",)
     files = project.git("ls-files", "-co", "--exclude-standard").splitlines()
     return {
-        "tree": {name: project.read(name) for name in files if not name.endswith(changing)},
+        # A blocked task's memory names snapshots, which differ from run to run.
+        "tree": {
+            name: re.sub(r"[0-9a-f]{40}", "", project.read(name))
+            for name in files
+            if not name.endswith(changing)
+        },
         "index": project.git("write-tree"),
         "state": (state.state, run.statuses),
         "rejections": {work.id: work.rejections for work in state.planned},
@@ -102,15 +156,17 @@ def restore(source, target):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")
-@pytest.mark.parametrize("shard", range(SHARDS))
-def test_a_killed_run_ends_as_an_unbroken_one(sdd, project, tmp_path, shard):
-    parallel = {"parallel": True, "gates": "[qa]"}
-    plan = sdd(T1=task(["a.txt"], **parallel), T2=task(["b.txt"], **parallel)).plan
+@pytest.mark.parametrize("part", [*range(SHARDS), *CHAIN_STEPS])
+def test_a_killed_run_ends_as_an_unbroken_one(sdd, project, tmp_path, part):
+    story = Chain() if part in CHAIN_STEPS else Batch()
+    project.write("app.txt", "start\n")
+    project.write(".msd/config.yaml", story.config)
+    plan = sdd(**story.tasks).plan
     project.write("README.md", "# Mine\n")
     run, saved = Mortal(project, plan), tmp_path / "saved"
     outcomes, killed = [], 0
-    for number, step in enumerate(commands(run)):
-        if number % SHARDS == shard:
+    for number, (name, step) in enumerate(commands(run, story)):
+        if part in (number % SHARDS, name):
             restore(project.top, saved)
             with suppress(StopIteration):
                 for run.fatal in itertools.count():
@@ -118,7 +174,7 @@ def test_a_killed_run_ends_as_an_unbroken_one(sdd, project, tmp_path, shard):
                         step()
                         raise StopIteration
                     resumed = Driver(project, plan)
-                    for later in commands(resumed):
+                    for _, later in commands(resumed, story):
                         later()
                     outcomes.append(outcome(resumed))
                     killed += 1
@@ -127,8 +183,8 @@ def test_a_killed_run_ends_as_an_unbroken_one(sdd, project, tmp_path, shard):
         else:
             step()
     unbroken = outcome(run)
-    assert unbroken["rejections"] == {"T1": 0, "T2": 1} and unbroken["state"][0] == "completed"
-    assert f"{SDD}/sdd_state.yaml" in unbroken["tree"] and killed > 10
+    assert (unbroken["state"][0], unbroken["rejections"], project.read("app.txt")) == story.ends
+    assert f"{SDD}/sdd_state.yaml" in unbroken["tree"] and killed > 5
     for each in outcomes:
         assert each == unbroken
     print(f"{killed} kills")

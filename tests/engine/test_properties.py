@@ -198,6 +198,9 @@ class World:
     def judge(self, name, role):
         brief, patch = self.run.briefs[name], self.run.gate_patch(name)
         assert not re.search(r"(?m)^[+-]user", patch)
+        copies = [path.read_text() for path in self.run.gate_folder(name).glob("*.py")]
+        own = re.findall(rf"(?m)^{name.split()[0]} edit.*", "".join(copies))
+        assert set(own) <= lines_in(self.project, "--untracked")
         report = {"findings": [finding()] * (self.rng.random() < 0.35)}
         if role == "qa":
             report["criteria"] = all_met(brief)
