@@ -42,7 +42,7 @@ class Turn:
 
 def play_agent(request: Request, turn: Turn, top: Path) -> Conversation:
     """Yields each reply, and is sent the request that follows it."""
-    brief, report_command = request.news, None
+    brief, report_command = request.prompt, None
     if "Ticket: " not in brief and (claim := _BRIEF_COMMAND.search(brief)):
         if "Bash" not in request.tools:
             raise RuntimeError(f"{request.ticket} is told to run {claim[1]}, but has no Bash")

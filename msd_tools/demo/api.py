@@ -100,7 +100,7 @@ class Request:
 
     @cached_property
     def _ticket(self) -> re.Match[str] | None:
-        prompt = self.heard[self._first_turn] if self.agent_id else ""
+        prompt = self.prompt if self.agent_id else ""
         return re.search(f"Ticket: ({_TICKET})", prompt) or re.search(f"({_TICKET})", prompt)
 
     @cached_property
@@ -108,6 +108,11 @@ class Request:
         """The turn in which the agent got its latest ticket."""
         resumed = [turn for turn, words in enumerate(self.heard) if _RESUMED.search(words)]
         return max(resumed, default=0)
+
+    @property
+    def prompt(self) -> str:
+        """What the agent was started or last resumed with."""
+        return self.heard[self._first_turn]
 
     @property
     def starts_ticket(self) -> bool:

@@ -129,5 +129,6 @@ def test_a_fault_that_the_hook_finds_in_wave_2_is_mended_before_wave_3(open_rig,
     seen = project.read(".git/hook-runs").splitlines()
     assert seen == ["part01.py part02.py", *["part03.py part04.py"] * 2, "part05.py"]
     code = [files for _, files in commits_since(project, start) if files[0].endswith(".py")]
-    assert code[-2:] == [["part03.py"], ["part05.py"]]
+    assert sorted(code) == [[f"part{number}.py"] for number in NEEDS]
+    assert "+FORBIDDEN" not in project.git("log", "--patch", "--", "part03.py")
     assert project.git("show", "HEAD:part03.py") == "allowed"
