@@ -53,28 +53,41 @@ jobs:
         run: |
           git config user.name "github-actions[bot]"
           git config user.email "github-actions[bot]@users.noreply.github.com"
-          git switch --create "$BRANCH"
+          git switch --create msd-run
           msd-tools exec --permission-mode acceptEdits --allow Bash -- "$PLAN"
+
+      - name: Put the work on branches, and in a bundle
+        if: always() && steps.run.outcome != 'skipped'
+        env:
+          # A file that holds one of these values is withheld. Add any secret that the run had.
+          ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
+        run: |
+          mkdir -p "$RUNNER_TEMP/out"
+          msd-tools export -- "$PLAN" "$BRANCH"
+          if [ -n "$(git rev-list -1 --branches="$BRANCH*" "^$GITHUB_SHA")" ]; then
+            git bundle create "$RUNNER_TEMP/out/work.bundle" --branches="$BRANCH*" "^$GITHUB_SHA"
+          fi
 
       - name: Write the report
         if: always() && steps.run.outcome != 'skipped'
         run: |
-          msd-tools report -- "$PLAN" > "$RUNNER_TEMP/report.md"
-          printf 'Branch: %s\n\n' "$BRANCH" | cat - "$RUNNER_TEMP/report.md" >> "$GITHUB_STEP_SUMMARY"
+          {
+            git branch --list --format='Branch: %(refname:short)%0a' "$BRANCH*"
+            msd-tools report -- "$PLAN"
+          } > "$RUNNER_TEMP/out/report.md"
+          cat "$RUNNER_TEMP/out/report.md" >> "$GITHUB_STEP_SUMMARY"
 
-      - name: Push the branch
-        if: always() && steps.run.outcome != 'skipped'
-        env:
-          GH_TOKEN: ${{ github.token }}
-        run: |
-          commit() { git diff --cached --quiet || git commit --quiet --no-verify --message "$1"; }
-          commit "Build $PLAN"
-          git add --all
-          commit "Record the plan's status, and any work that did not pass the gates"
-          git -c credential.helper='!gh auth git-credential' push --no-verify origin "HEAD:refs/heads/$BRANCH"
-
+      # Before the push, which GitHub refuses if a task edited .github/workflows/.
       - uses: actions/upload-artifact@v4
         if: always() && steps.run.outcome != 'skipped'
         with:
           name: msd-report-${{ strategy.job-index }}
-          path: ${{ runner.temp }}/report.md
+          path: ${{ runner.temp }}/out
+
+      - name: Push the branches
+        if: always() && steps.run.outcome != 'skipped'
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          git -c credential.helper='!gh auth git-credential' push --no-verify origin \
+            "refs/heads/$BRANCH*:refs/heads/$BRANCH*"

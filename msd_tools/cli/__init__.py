@@ -18,6 +18,7 @@ COMMANDS = {
     "demo": "demo:demo",
     "doctor": "setup:doctor",
     "exec": "headless:exec_plan",
+    "export": "headless:export",
     "git": "git:git",
     "init": "init:init",
     "install": "setup:install",

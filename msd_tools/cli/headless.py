@@ -1,4 +1,4 @@
-"""`msd-tools exec`."""
+"""`msd-tools exec` and `msd-tools export`."""
 
 from __future__ import annotations
 
@@ -9,9 +9,10 @@ from pathlib import Path
 import click
 
 from msd_tools.cli import emit
-from msd_tools.engine.context import require_git
+from msd_tools.engine.context import open_run, require_git
 from msd_tools.plans.load import load_plan
 from msd_tools.setup import headless
+from msd_tools.setup.export import Export
 
 _MODES = ("acceptEdits", "auto", "bypassPermissions", "dontAsk")
 
@@ -61,3 +62,17 @@ def exec_plan(
     result = headless.outcome(found, session, earlier_events)
     emit(result)
     return headless.EXIT_CODES[result["state"]]
+
+
+@click.command()
+@click.argument("plan")
+@click.argument("branch")
+def export(plan: str, branch: str) -> None:
+    """Put what a run staged on a new BRANCH, and its tasks' other work on BRANCH-unfinished.
+
+    \b
+    Example:
+      msd-tools export docs/plan msd/search
+    """
+    with open_run(plan, Path.cwd()) as context:
+        emit(Export(context).to_branches(branch))

@@ -1,7 +1,6 @@
 """`msd-tools exec`, and the GitHub workflow around it."""
 
 import json
-import subprocess
 import threading
 
 import pytest
@@ -98,23 +97,56 @@ def test_a_cancelled_job_stops_the_client_and_is_paused(rig):
     assert (job.returncode, json.loads(output)["state"]) == (4, "paused")
 
 
-def test_the_workflow_returns_a_branch_and_a_report(rig, example, tmp_path):
-    subprocess.run(["git", "init", "-q", "--bare", tmp_path / "origin"], check=True)
+@pytest.fixture
+def origin(example, tmp_path):
+    example.git("clone", "-q", "--bare", ".", str(tmp_path / "origin"))
     example.git("remote", "add", "origin", str(tmp_path / "origin"))
+    return Project(tmp_path / "origin")
+
+
+def run_workflow(rig, example, tmp_path):
+    """Run the workflow's shell steps, and return the names of those that failed."""
     rig.env = {
         "PATH": f"{rig.environment['PATH']}:{TOOLS.parent}",
         "PLAN": PLAN,
         "BRANCH": "msd/1",
         "RUNNER_TEMP": str(tmp_path),
+        "GITHUB_SHA": example.git("rev-parse", "HEAD"),
         "GITHUB_STEP_SUMMARY": str(tmp_path / "summary.md"),
     }
     steps = yaml.safe_load((ROOT / "examples/github/msd.yml").read_text())["jobs"]["plan"]["steps"]
+    failed = []
     for step in steps:
         if "run" in step and not step["name"].startswith("Install"):
             done = rig.run("bash", "-e", "-c", step["run"])
-            assert done.returncode == 0, done.stdout + done.stderr
-    origin = Project(tmp_path / "origin")
-    built = origin.git("show", "--name-only", "--format=", "msd/1~").split()
+            print(done.stdout, done.stderr)
+            if done.returncode:
+                failed.append(step["name"])
+    return failed
+
+
+def files_in(repository, commit):
+    return repository.git("show", "--name-only", "--format=", commit).split()
+
+
+def test_the_workflow_returns_a_branch_and_a_report(rig, example, origin, tmp_path):
+    example.write("deploy-login.txt", "left by an earlier step")
+    assert run_workflow(rig, example, tmp_path) == []
+    built = files_in(origin, "msd/1~")
     assert built == ["tab/money.py", "tab/shares.py", "tests/test_money.py", "tests/test_shares.py"]
     assert "A Fazer" not in origin.git("show", f"msd/1:{PLAN}")
+    assert "deploy-login.txt" not in origin.git("ls-tree", "-r", "msd/1")
+    assert origin.git("branch", "--list", "msd/*") == "msd/1"
     assert "Share an expense" in (tmp_path / "summary.md").read_text()
+
+
+def test_the_bundle_has_blocked_work_when_the_push_is_refused(rig, example, origin, tmp_path):
+    rig.model = ScriptedModel(example.top, {"T2": {"qa": [Turn(report={"findings": [FAULT]})] * 3}})
+    origin.write("hooks/pre-receive", "#!/bin/sh\nexit 1\n").chmod(0o755)
+    for stray in ("gha-creds-1.json", "deploy-login.txt"):
+        example.write(stray, "a stray credential")
+    assert run_workflow(rig, example, tmp_path) == ["Run the plan", "Push the branches"]
+    origin.git("fetch", str(tmp_path / "out/work.bundle"), "refs/heads/*:refs/heads/*")
+    assert files_in(origin, "msd/1~") == ["tab/money.py", "tests/test_money.py"]
+    assert files_in(origin, "msd/1-unfinished") == ["tab/shares.py", "tests/test_shares.py"]
+    assert "stray credential" not in origin.git("log", "--all", "--patch")
