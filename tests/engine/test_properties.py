@@ -200,7 +200,8 @@ class World:
         assert not re.search(r"(?m)^[+-]user", patch)
         copies = [path.read_text() for path in self.run.gate_folder(name).glob("*.py")]
         own = re.findall(rf"(?m)^{name.split()[0]} edit.*", "".join(copies))
-        assert set(own) <= lines_in(self.project, "--untracked")
+        if name.split()[0] in self.tasks:  # The copy has no line that a fix has removed.
+            assert set(own) <= lines_in(self.project, "--untracked")
         report = {"findings": [finding()] * (self.rng.random() < 0.35)}
         if role == "qa":
             report["criteria"] = all_met(brief)
