@@ -341,7 +341,8 @@ def test_one_builder_carries_a_chain_and_its_first_fix_and_a_second_rejection_es
 
 def test_a_builder_whose_context_is_half_full_is_not_resumed(chain):
     run = chain()
+    ticket = run.action("T1 executor")["ticket"]
     with open_run(run.plan, run.cwd) as context:
-        context.record(TokensSpent("builder", None, {}, context=150_000))
+        context.record(TokensSpent(ticket, ticket, {}, context=150_000))
     as_agent(run, "T1 executor", "builder")
     assert "resume" not in run.action("T2 executor")
