@@ -10,7 +10,7 @@ import jinja2
 from msd_tools.engine.context import RunContext
 from msd_tools.engine.net_change import net_change, net_patch
 from msd_tools.errors import Json
-from msd_tools.machine import chains
+from msd_tools.machine import chains, whole_review
 from msd_tools.machine.enums import TicketEnd
 from msd_tools.machine.state import Run
 from msd_tools.machine.task_run import PHASE, Link, TaskRun
@@ -76,6 +76,7 @@ def write_patch(context: RunContext, name: str, old: str, new: str) -> str:
 def _review_facts(context: RunContext, task: TaskRun, ticket: Ticket, slot: int) -> Json:
     run, repo, change = context.run, context.repo, task.change
     judged = [task, *(run.tasks[name] for name in task.review.covers)]
+    reviews = whole_review.reviews_of(run, task)
     own = Link(task.id, change.base, change.head, list(change.files), [])
     links = chains.links_of(judged) or [own]
     net = net_change(repo, links)
@@ -83,6 +84,8 @@ def _review_facts(context: RunContext, task: TaskRun, ticket: Ticket, slot: int)
     write_atomic(path, net_patch(repo, links, net))
     # The last link's tree has all that was built beneath it, though not what was built beside it.
     after = merge_onto(repo, links[-1].after, net.base, net.head).commit
+    if task.review.covers and not net.conflicts:  # That tree may hold work undone since.
+        after = net.head
     files = list(dict.fromkeys(file for link in links for file in link.files))
     between = {name for link in links[1:] for name in link.on} - {
         *links[0].on,
@@ -93,9 +96,11 @@ def _review_facts(context: RunContext, task: TaskRun, ticket: Ticket, slot: int)
         "patch_since": _patch_since(context, task, ticket),
         "files": files,
         "folders": gate_copies.prepare(repo, slot, net.base, after),
-        "built_between": sorted(between),
+        "built_between": [] if after == net.head else sorted(between),
         "neighbours": [context.spec_of(each) for each in _touched_by_fix(run, task)],
-        "recorded": [finding for each in judged for finding in each.review.debt],
+        "recorded": [
+            finding for each in dict.fromkeys([*judged, *reviews]) for finding in each.review.debt
+        ],
         "baseline_logs": [log for log in run.checks.baseline_logs if Path(log).exists()],
         "qa_summary": _qa_summary(context, task),
     }
@@ -104,18 +109,29 @@ def _review_facts(context: RunContext, task: TaskRun, ticket: Ticket, slot: int)
 def _patch_since(context: RunContext, task: TaskRun, ticket: Ticket) -> str:
     """Write what has changed since this gate last looked, if it has."""
     repo, change = context.repo, task.change
-    earlier = task.review.last_verdicts.get(ticket.role)
-    if not earlier or not repo.has(earlier.head):
-        return ""
-    looks = [t for t in context.run.tickets.values() if (t.task, t.role) == (task.id, ticket.role)]
-    last = max(look.attempt for look in looks if look.outcome is TicketEnd.FILED)
-    if links := [link for link in change.links if link.attempt > last]:
+    if links := _links_since(context.run, task, ticket.role):
         path = context.file(f"{ticket.id}-since.patch")
         write_atomic(path, net_patch(repo, links, net_change(repo, links)))
         return str(path)
+    earlier = task.review.last_verdicts.get(ticket.role)
+    if not earlier or not repo.has(earlier.head):
+        return ""
     paths = {*earlier.files, *change.files}
     seen = merge_onto(repo, change.head, change.head, earlier.head, paths).commit
     return write_patch(context, f"{ticket.id}-since", seen, change.head)
+
+
+def _links_since(run: Run, task: TaskRun, role: str) -> list[Link]:
+    """The links built since this gate's last look; none if it has not looked yet."""
+    if task.review.covers:
+        seen = whole_review.links_seen(run, whole_review.reviews_of(run, task))
+    elif role in task.review.last_verdicts:
+        looks = [t for t in run.tickets.values() if (t.task, t.role) == (task.id, role)]
+        seen = max(look.link_count for look in looks if look.outcome is TicketEnd.FILED)
+    else:
+        return []
+    links = chains.links_of([task, *(run.tasks[name] for name in task.review.covers)])
+    return [link for link in links if link.number > seen] if seen else []
 
 
 def _touched_by_fix(run: Run, task: TaskRun) -> list[TaskRun]:

@@ -28,6 +28,8 @@ class Ticket:
     """A snapshot of the working tree when it started."""
     after: str = ""
     """And one of when an executor ended."""
+    link_count: int = 0
+    """How many links had been built when it was claimed."""
     claimed_at: float | None = None
     closed_at: float | None = None
     outcome: TicketEnd | None = None

@@ -6,6 +6,7 @@ from msd_tools.machine.enums import TicketEnd
 from msd_tools.machine.state import Run
 from msd_tools.machine.task_run import TaskRun
 from msd_tools.machine.ticket import Ticket
+from msd_tools.machine.whole_review import reviews_of
 from msd_tools.policy.models import Choice
 from msd_tools.store.roles import EXECUTOR
 
@@ -14,8 +15,9 @@ MOST_CONTEXT_TOKENS = 100_000
 
 
 def earlier_look(run: Run, task: TaskRun, role: str) -> Ticket | None:
-    """The ticket of the agent that last had this role in this task, if it can go on."""
-    own = [ticket for ticket in _idle(run, role) if ticket.task == task.id]
+    """The ticket of the agent that last had this role in this task or review, if it can go on."""
+    names = {task.id, *(review.id for review in reviews_of(run, task))}
+    own = [ticket for ticket in _idle(run, role) if ticket.task in names]
     return own[-1] if own else None
 
 

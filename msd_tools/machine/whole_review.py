@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from msd_tools.machine.chains import can_be_built_on
-from msd_tools.machine.enums import Step
+from msd_tools.machine.enums import Step, TicketEnd
 from msd_tools.machine.events.run import WholeReviewBegan
 from msd_tools.machine.state import Run
 from msd_tools.machine.task_run import TaskRun
 from msd_tools.messages import listing, say
 from msd_tools.plans.model import Task
+from msd_tools.store.roles import GATES, QA
 
 MOST_FILES_A_PART = 60
 
@@ -41,9 +42,28 @@ def is_owed(run: Run) -> bool:
     return bool(_uncovered(run)) or any(task.step is not Step.DONE for task in reviews)
 
 
+def reviews_of(run: Run, task: TaskRun) -> list[TaskRun]:
+    """The reviews that cover a task which this review covers, itself included."""
+    covers = set(task.review.covers)
+    return [other for other in run.tasks.values() if covers.intersection(other.review.covers)]
+
+
+def links_seen(run: Run, reviews: list[TaskRun]) -> int:
+    """How many links had been built at the last look that a gate took for these reviews."""
+    names = {review.id for review in reviews}
+    looks = [t for t in run.tickets.values() if t.task in names and t.role in GATES.keys() - {QA}]
+    return max((look.link_count for look in looks if look.outcome is TicketEnd.FILED), default=0)
+
+
 def _uncovered(run: Run) -> list[TaskRun]:
-    """The built tasks that no review covers, if any of them has left a gate to it."""
-    covered = {name for task in run.tasks.values() for name in task.review.covers}
+    """The tasks built or fixed since a review saw them, if any has left a gate to it."""
+    covered = set()
+    for review in run.tasks.values():
+        is_over = review.step in (Step.PASSED, Step.DONE) and not review.overridden
+        seen = links_seen(run, [review]) if is_over and review.review.covers else run.link_count
+        for name in review.review.covers:
+            if all(link.number <= seen for link in run.tasks[name].change.links):
+                covered.add(name)
     built = [
         task
         for task in run.planned

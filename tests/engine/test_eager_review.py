@@ -54,6 +54,17 @@ def test_the_review_and_the_last_qa_may_both_reject(run):
     assert run.project.git("diff", "--", "*.py") == ""
 
 
+def test_a_fix_made_after_the_review_is_reviewed_beside_its_qa(run):
+    run.judge(REVIEW)
+    run.judge("T2 qa", finding(file="price.py"))
+    run.build("T2", {"price.py": "T2\nmended\n"})
+    assert run.waiting == ["T2 qa", "review-2 tech_review"]
+    assert run.judge("T2 qa")["state"] == "running" and run.statuses["T2"] == "in_progress"
+    assert run.judge("review-2 tech_review")["state"] == "completed"
+    assert "+mended" in run.gate_patch("review-2 tech_review")
+    assert "Changed since your gate last looked" in run.briefs["review-2 tech_review"]
+
+
 def test_a_finding_left_unfixed_ends_the_run_blocked(run):
     run.judge("T2 qa")
     run.judge(REVIEW, finding())

@@ -55,6 +55,7 @@ class Claimed(Event, tag="claimed"):
     def apply(self, run: Run) -> None:
         ticket = run.tickets[self.ticket]
         ticket.claimed_at, ticket.before, ticket.tool_use = self.at, self.before, self.tool_use
+        ticket.link_count = run.link_count
         ticket.slot, ticket.secrets = self.slot, self.secrets
         if ticket.role == EXECUTOR and not run.tasks[ticket.task].build.to_claim:
             run.tasks[ticket.task].build.is_amended = False
