@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Literal
 
 from benchmarks.schedule.engine import TREE, SimulatedEngine
 from benchmarks.schedule.shapes import Job, Round, Span, Trial
+from msd_tools.machine import whole_review
 from msd_tools.machine.check_state import CheckResult
 from msd_tools.machine.events.base import Event
 from msd_tools.machine.events.build import Built
@@ -75,8 +77,13 @@ class TimedRun(SimulatedEngine):
 
     def attempt(self, name: str) -> Round:
         task = self.run.tasks[name]
-        rounds = self.trial.whole_review if task.review.covers else self.rounds[name]
-        return rounds[task.rejections]
+        if not task.review.covers:
+            return self.rounds[name][task.rejections]
+        if whole_review.reviews_of(self.run, task)[0] is task:
+            return self.trial.whole_review[task.rejections]
+        # A look at fixes made since then takes as long as those tasks' own Gate 2.
+        length = sum(self.rounds[each][-1].tech_review for each in task.review.covers)
+        return replace(self.trial.whole_review[-1], tech_review=length)
 
     def duration(self, task: str, role: str) -> float:
         if task not in self.run.tasks:
