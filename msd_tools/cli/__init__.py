@@ -9,9 +9,9 @@ import sys
 import click
 
 from msd_tools.errors import Json, MsdError
-from msd_tools.store.paths import PLUGIN_ROOT
 
-VERSION = json.loads((PLUGIN_ROOT / ".claude-plugin/plugin.json").read_bytes())["version"]
+# Not in plugin.json: with a version there, `claude plugin update` ignores new commits.
+VERSION = "0.1.0"
 COMMANDS = {
     "budget": "budget:budget",
     "clean": "undo:clean",
@@ -106,4 +106,6 @@ def invoke(command: click.Command, name: str, arguments: list[str] | None = None
 
 
 def main() -> None:
+    if sys.platform == "win32":
+        sys.exit("MSD does not run on native Windows. Run `wsl --install`, and use it inside WSL.")
     invoke(cli, "msd-tools")

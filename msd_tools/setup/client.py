@@ -16,7 +16,11 @@ PLUGIN_ID = "msd@msd"
 def find_client() -> str:
     if client := shutil.which("claude"):
         return client
-    hint = "Install Claude Code, so that `claude --version` works in this shell."
+    hint = (
+        "Install Claude Code, so that `claude --version` works in this shell. The VS Code "
+        f"extension needs no such command: type /plugins there, add {PLUGIN_ROOT} as a "
+        "marketplace, and install msd."
+    )
     raise MsdError("no_client", "there is no `claude` on PATH", hint)
 
 

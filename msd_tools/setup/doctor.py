@@ -16,13 +16,14 @@ from pathlib import Path
 from typing import Literal
 
 from msd_tools.errors import Json, MsdError
+from msd_tools.plans.planning.settings import load_settings
+from msd_tools.repo.git import Repo
 from msd_tools.setup.client import PLUGIN_ID, ask_client
 from msd_tools.store.config import CONFIG_FILE, load_config
 from msd_tools.store.files import read_text
 from msd_tools.store.paths import PLUGIN_ROOT, has_git, top_or_here
 
 TESTED_CLIENT = "2.1.358"
-TESTED_GIT = "2.39"
 _LAUNCHER = PLUGIN_ROOT / "bin" / "msd-tools"
 
 
@@ -75,13 +76,11 @@ def _python() -> Finding:
 def _git(top: Path) -> Finding:
     if not shutil.which("git"):
         return Finding("error", "there is no `git` on PATH", "Install git.")
-    version = subprocess.run(["git", "--version"], capture_output=True, text=True).stdout.strip()
-    if _numbers(version) < _numbers(TESTED_GIT):
-        return Finding("warning", f"{version}; MSD is tested with {TESTED_GIT}", "Update git.")
+    Repo(top).require_version()
     if not has_git(top):
         remedy = "Go to your project, or run `git init` here."
         return Finding("warning", f"{top} is not in a git repository", remedy)
-    return Finding("ok", version)
+    return Finding("ok", Repo(top).line("version"))
 
 
 def _client() -> Finding:
@@ -106,12 +105,17 @@ def _plugin(top: Path) -> Finding:
         return Finding("error", "MSD is disabled", f"Run: claude plugin enable {PLUGIN_ID}")
     if plugin.get("errors"):
         return Finding("error", "; ".join(map(str, plugin["errors"])), "Run: msd-tools install")
-    theirs = plugin.get("folderVersion") or plugin["version"]
-    ours = _read_json(PLUGIN_ROOT / ".claude-plugin" / "plugin.json")["version"]
+    folder = plugin.get("readFromFolder") or plugin["installPath"]
+    theirs, ours = _version_in(Path(folder)), _version_in(PLUGIN_ROOT)
     if theirs != ours:
         message = f"Claude Code has MSD {theirs}, and this command is {ours}"
         return Finding("warning", message, "Run: msd-tools install")
-    return Finding("ok", f"{theirs}, from {plugin.get('readFromFolder') or plugin['installPath']}")
+    return Finding("ok", f"{theirs}, from {folder}")
+
+
+def _version_in(plugin: Path) -> str:
+    command = ["sh", str(plugin / "bin" / "msd-tools"), "--version"]
+    return subprocess.run(command, capture_output=True, encoding="utf-8").stdout.strip()
 
 
 def _hooks(top: Path) -> Finding:
@@ -129,6 +133,7 @@ def _hooks(top: Path) -> Finding:
 
 def _config(top: Path) -> Finding:
     load_config(top)
+    load_settings(top / ".planning")
     return Finding("ok", CONFIG_FILE if (top / CONFIG_FILE).exists() else "the defaults")
 
 

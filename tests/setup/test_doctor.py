@@ -1,4 +1,7 @@
 import json
+import re
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -13,8 +16,11 @@ def doctor(rig):
 
 
 def test_the_client_accepts_the_plugin(rig):
-    done = rig.run("claude", "plugin", "validate", "--strict", ROOT)
+    done = rig.run("claude", "plugin", "validate", ROOT)
     assert done.returncode == 0, done.stdout + done.stderr
+    # The version is left out on purpose, so that each commit is an update.
+    assert set(re.findall(r"Found (\d+) warning", done.stdout)) == {"1"}, done.stdout
+    assert "No version specified" in done.stdout
 
 
 def test_install_mends_what_doctor_found(rig):
@@ -41,6 +47,7 @@ def test_an_install_for_another_project_is_not_called_disabled(rig, tmp_path):
     ("file", "content", "check", "status", "words"),
     [
         (".msd/config.yaml", "max_atempts: 2\n", "config", "error", "max_atempts"),
+        (".planning/config.json", '{"mode": ', "config", "error", ".planning/config.json"),
         (".claude/settings.json", '\ufeff{"disableAllHooks": true}', "hooks", "warning", "off"),
         (".claude/settings.local.json", "{\n,", "hooks", "error", "settings.local.json:2"),
         (".claude/commands/msd-quick.md", "Mine", "names", "warning", "/msd-quick runs"),
@@ -60,3 +67,28 @@ def test_without_a_client(rig, tmp_path):
     code, findings = doctor(rig)
     failed = [name for name, each in findings.items() if each["status"] == "error"]
     assert (code, failed) == (1, ["git", "client", "plugin"])
+    assert "VS Code" in findings["client"]["remedy"]
+
+
+def test_an_old_git_is_an_error(rig, example):
+    git = example.write("old/git", "#!/bin/sh\necho git version 2.34.1\n")
+    git.chmod(0o755)
+    rig.env = {"PATH": f"{git.parent}:{rig.environment['PATH']}"}
+    finding = doctor(rig)[1]["git"]
+    assert finding["status"] == "error" and "2.36" in finding["remedy"]
+
+
+def test_plugin_update_brings_a_new_commit(rig, project):
+    shutil.copytree(ROOT / ".claude-plugin", project.top / ".claude-plugin")
+    project.commit()
+    url = "https://example.invalid/msd.git"
+    rig.run("git", "config", "--global", f"url.{project.top.as_uri()}.insteadOf", url)
+    rig.run("claude", "plugin", "marketplace", "add", url)
+    rig.run("claude", "plugin", "install", "msd@msd")
+    project.write("fix.txt", "new")
+    project.commit()
+    rig.run("claude", "plugin", "marketplace", "update", "msd")
+    rig.run("claude", "plugin", "update", "msd@msd")
+    listed = json.loads(rig.run("claude", "plugin", "list", "--json").stdout)
+    [plugin] = [each for each in listed if each["id"] == "msd@msd"]
+    assert Path(plugin["installPath"], "fix.txt").exists()

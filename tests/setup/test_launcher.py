@@ -90,8 +90,38 @@ def test_a_cache_that_cannot_be_written_gives_the_command_to_run_outside(launch,
     assert (hook.returncode, hook.stdout) == (0, "")
 
 
-def test_without_python_it_says_so(launch, tmp_path):
-    (tmp_path / "bin").mkdir()
-    (tmp_path / "bin" / "sh").symlink_to("/bin/sh")
-    done = launch("status", MSD_PYTHON="", PATH=str(tmp_path / "bin"))
-    assert json.loads(done.stdout)["error"]["code"] == "no_python"
+@pytest.fixture
+def bare_machine(launch, tmp_path):
+    """Runs the launcher where the only programs are `sh` and these scripts."""
+
+    def launched(**scripts):
+        (tmp_path / "bin").mkdir()
+        (tmp_path / "bin" / "sh").symlink_to("/bin/sh")
+        for name, text in scripts.items():
+            (tmp_path / "bin" / name).write_text(f"#!/bin/sh\n{text}\n")
+            (tmp_path / "bin" / name).chmod(0o755)
+        return launch("status", MSD_PYTHON="", PATH=str(tmp_path / "bin")).stdout
+
+    return launched
+
+
+@pytest.mark.parametrize(
+    ("scripts", "code", "command"),
+    [
+        ({"python3": "exit 0"}, "no_python", "uv/install.sh | sh"),
+        ({"uv": "exit 2"}, "no_python", "uv python install"),
+        ({"uname": "echo MINGW64_NT-10.0"}, "no_windows", "wsl --install"),
+    ],
+)
+def test_a_machine_that_cannot_run_it_gets_one_command(bare_machine, scripts, code, command):
+    error = json.loads(bare_machine(**scripts))["error"]
+    assert error["code"] == code and command in error["hint"]
+
+
+def test_uv_supplies_a_python_where_the_systems_is_too_old(bare_machine, tmp_path):
+    scripts = {
+        "python3": "exit 0",
+        "uv": f"echo {tmp_path}/bin/fetched",
+        "fetched": f"echo {tmp_path}/python",
+    }
+    assert bare_machine(**scripts) == "started\n"
