@@ -13,6 +13,7 @@ from msd_tools.errors import Json, MsdError
 # Not in plugin.json: with a version there, `claude plugin update` ignores new commits.
 VERSION = "0.1.0"
 COMMANDS = {
+    "allow": "setup:allow",
     "budget": "budget:budget",
     "clean": "undo:clean",
     "demo": "demo:demo",

@@ -1,4 +1,4 @@
-"""`msd-tools install` and `msd-tools doctor`."""
+"""`msd-tools install`, `doctor` and `allow`."""
 
 from __future__ import annotations
 
@@ -8,8 +8,13 @@ from pathlib import Path
 import click
 
 from msd_tools.cli import emit
+from msd_tools.engine.context import require_git
+from msd_tools.hooks import permissions
+from msd_tools.repo.git import Repo
 from msd_tools.setup.client import register
 from msd_tools.setup.doctor import examine
+from msd_tools.store.files import edit_text
+from msd_tools.store.paths import top_or_here
 
 _COLOURS = {"ok": "green", "warning": "yellow", "error": "red"}
 
@@ -52,3 +57,22 @@ def doctor(as_json: bool) -> int:
             if finding.remedy:
                 click.echo(f"{'':16}{finding.remedy}")
     return int(any(finding.status == "error" for finding in findings.values()))
+
+
+@click.command()
+@click.argument("rules", nargs=-1, required=True)
+def allow(rules: tuple[str, ...]) -> None:
+    """Add permission rules to the project's local settings, once Claude Code has asked you.
+
+    \b
+    Example:
+      msd-tools allow 'Bash(msd-check *)'
+    """
+    repo = Repo(top_or_here(Path.cwd()))
+    require_git(repo.top)
+    file = permissions.add_rules(repo.top, list(rules))
+    if repo.attempt("check-ignore", "--no-index", str(file)).code:
+        # The file is personal, and must not be committed with a task.
+        pattern = f"\n**/{permissions.SETTINGS}\n"
+        edit_text(repo.common_dir() / "info" / "exclude", lambda text: text + pattern)
+    emit({"added": rules, "file": str(file)})

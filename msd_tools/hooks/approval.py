@@ -20,11 +20,13 @@ def approve(event: Event) -> Json | None:
     if event.get("tool_name") == "Read":
         path = (event.cwd / event.input.get("file_path", "")).resolve()
         return event.allow() if path.is_relative_to(Path(REFERENCES).resolve()) else None
-    from msd_tools.hooks import consent, shell
+    from msd_tools.hooks import consent, permissions, shell
 
     command = shell.command_of(event)
     for program, *arguments in shell.calls_of(command):
         is_msd = os.path.basename(program) == "msd-tools"
+        if is_msd and arguments[:1] == ["allow"]:
+            return permissions.put_to_user(event, arguments[1:])
         if is_msd and (objection := consent.objection(event, arguments)):
             return objection
     words = shell.single_call(command.strip().removesuffix(" 2>&1")) or []
@@ -37,7 +39,11 @@ def approve(event: Event) -> Json | None:
     ):
         return None
     needs_user = consent.needs_consent(words[1:]) and not consent.typed_in(event)
-    return None if needs_user or _leaves_project(event, words[1:]) else event.allow()
+    if needs_user or _leaves_project(event, words[1:]):
+        return None
+    starts_run = words[1:3] in (["init", "run-tasks"], ["init", "execute-phase"])
+    offer = permissions.offer(event, words[-1]) if starts_run else ""
+    return event.allow(additionalContext=offer) if offer else event.allow()
 
 
 def _leaves_project(event: Event, arguments: list[str]) -> bool:

@@ -22,8 +22,9 @@ def typed_in(event: Event) -> Json | None:
     return typed if typed["session"] == event.session else None
 
 
-def note(event: Event, arguments: str, heard: bool) -> None:
-    typed = {"session": event.session, "arguments": arguments, "heard": heard}
+def note(event: Event, arguments: str, heard: bool, **more: bool) -> None:
+    typed = typed_in(event) or {}
+    typed |= {"session": event.session, "arguments": arguments, "heard": heard, **more}
     write_atomic(msd_dir(event.top) / _FILE, json.dumps(typed))
 
 

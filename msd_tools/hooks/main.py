@@ -39,6 +39,10 @@ def respond(hook: str, payload: Json) -> Json | None:
         from msd_tools.hooks.guards import guard
 
         return guard(event)
+    if event.name == "PermissionRequest" and event.get("tool_name") == "Bash":
+        from msd_tools.hooks.permissions import load_into_session
+
+        return load_into_session(event)
     if event.name == "PermissionRequest":
         from msd_tools.hooks.gate_folders import permit
 

@@ -21,9 +21,11 @@ def command_typed(event: Event) -> Json | None:
     if event.in_git and name != "msd-status":
         with journal.locked(event.top):
             sessions.register(event.top, event.session, os.getppid())
+        arguments = event.get("command_args", "")
         # A quick change asks its one question before its run starts.
-        implied = " --yes" if name == "msd-quick" else ""
-        consent.note(event, event.get("command_args", "") + implied, heard=False)
+        implied = " --yes" if name in ("msd-quick", "msd-autonomous") else ""
+        may_ask = name != "msd-autonomous" and {"--yes", "--preview"}.isdisjoint(arguments.split())
+        consent.note(event, arguments + implied, heard=False, may_ask=may_ask)
     return None
 
 

@@ -1,0 +1,139 @@
+"""The one question about permission rules."""
+
+import json
+import re
+import shutil
+
+import pytest
+
+from msd_tools.demo.agents import Turn
+from msd_tools.demo.api import text, tool
+from msd_tools.demo.model import ScriptedModel
+from msd_tools.demo.rig import Mode, Rig
+from msd_tools.engine.journal import read_run
+from msd_tools.hooks.permissions import SETTINGS, rules_for
+from tests.hooks.session import Session, verdict
+from tests.prompts.documents import CARD
+
+PLAN = ".msd-plans/greet.md"
+RULES = ["Bash(msd-check *)", "Bash(python3 -m unittest *)"]
+ALLOW = "msd-tools allow 'Bash(msd-check *)' 'Bash(python3 -m unittest *)'"
+
+
+@pytest.fixture
+def session(example, tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CODE_SESSION_ATTENDED", "1")
+    monkeypatch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
+    example.write(PLAN, CARD)
+    return Session(example, tmp_path_factory.getbasetemp() / "cache")
+
+
+def typed(session, arguments="greet"):
+    session.event("UserPromptExpansion", "typed", command_name="msd-quick", command_args=arguments)
+
+
+def call(session, command, mode="acceptEdits", **fields):
+    tool_call = {"tool_name": "Bash", "tool_input": {"command": command}, "permission_mode": mode}
+    return session.event("PreToolUse", "approve", **tool_call, **fields)
+
+
+def offered(session, mode="acceptEdits", **fields):
+    answer = call(session, f"msd-tools init run-tasks {PLAN}", mode, **fields)
+    return answer["hookSpecificOutput"].get("additionalContext", "")
+
+
+@pytest.mark.parametrize(
+    ("check", "rules"),
+    [
+        ("go test ./...", ["Bash(go test *)"]),
+        ("python3 -m unittest discover -s tests", ["Bash(python3 -m unittest *)"]),
+        ("cd ./web && npm run test:ci", ["Bash(npm run test:ci *)"]),
+        ("make", ["Bash(make)"]),
+        ("sh -c 'pytest | tail'", []),
+    ],
+)
+def test_a_rule_is_no_wider_than_the_tests(check, rules):
+    assert rules_for([check]) == rules
+
+
+def test_a_yes_adds_the_rules_and_keeps_the_rest(session, example):
+    example.write(SETTINGS, '\ufeff{"env": {"A": "ç"}, "permissions": {"allow": ["Read"]}}')
+    typed(session)
+    assert f"{ALLOW}\n" in offered(session) and "'Edit(/**)'" in offered(session, "default")
+    assert example.refusal("allow", *RULES)["code"] == "unasked"
+    assert verdict(call(session, ALLOW)) == "ask"
+    assert example.refusal("allow", "Bash")["code"] == "unasked"
+    session.msd("allow", *RULES)
+    written = json.loads((example.top / SETTINGS).read_bytes())
+    assert written == {"env": {"A": "ç"}, "permissions": {"allow": ["Read", *RULES]}}
+    assert ".claude" not in example.git("status", "--porcelain")
+
+
+def test_a_no_is_not_asked_again(session):
+    typed(session)
+    call(session, ALLOW)
+    assert offered(session) == ""
+
+
+def test_broken_settings_are_left_as_they_are(session, example):
+    typed(session)
+    call(session, ALLOW)
+    example.write(SETTINGS, "{,")
+    assert (example.refusal("allow", *RULES)["code"], example.read(SETTINGS)) == ("bad_json", "{,")
+
+
+@pytest.mark.parametrize("case", ["agent", "--yes", "headless"])
+def test_only_a_user_who_is_there_is_asked(session, monkeypatch, case):
+    typed(session, f"greet {case}")
+    fields = {"agent_id": "a1"} if case == "agent" else {}
+    if case == "headless":
+        monkeypatch.setenv("CLAUDE_CODE_SESSION_ATTENDED", "0")
+    assert offered(session, **fields) == ""
+    assert verdict(call(session, ALLOW, **fields)) == "deny"
+
+
+@pytest.mark.skipif(not shutil.which("tmux"), reason="needs tmux")
+@pytest.mark.parametrize("mode", ["acceptEdits", "default"])
+def test_after_one_yes_a_quick_task_needs_no_prompt(example, mode):
+    example.write(PLAN, CARD)
+    example.write("test_one.py", "import unittest\nclass T(unittest.TestCase):\n def test(_): 0\n")
+    single = ["python3 -m unittest test_one.T"]
+    turns = {"executor": [Turn(commands=single)], "qa": [Turn(commands=single)]}
+    scripted, held_back = ScriptedModel(example.top, {"1": turns}), []
+
+    def model(request):
+        if request.role == "orchestrator" and held_back:
+            return held_back.pop()
+        if request.role == "orchestrator" and request.turn == 0:
+            scripted._orchestrator._begin("msd-quick", [PLAN, "--yes"])
+            return [text("Running."), tool("Bash", command=f"msd-tools init run-tasks {PLAN}")]
+        reply = scripted(request)
+        if offer := re.search(r"run exactly: (.*)", request.news):
+            held_back.append(reply)
+            return [tool("Bash", command=offer[1])]
+        return reply
+
+    with Rig(example.top, model, Mode.AUTO) as rig:
+        (rig.home / ".claude/settings.json").write_text("{}")
+        terminal = rig.terminal("--permission-mode", mode)
+        terminal.submit("/msd:msd-quick greet")
+        print(terminal.wait_for("MSD asks once", 120))
+        terminal.press("Enter")
+        # Nobody answers from here on, so any other prompt would stop the run.
+        print(terminal.wait_for("The run is completed", 300))
+        assert all("Ran 1 test" in rig.requests_of(role)[-1].text for role in turns)
+    assert read_run(example.top, PLAN).state == "completed"
+
+
+def test_only_a_prompt_that_the_new_rules_cover_is_answered(session, example):
+    typed(session)
+    call(session, ALLOW)
+    session.msd("allow", *RULES)
+    example.write(".git/msd/open", PLAN)
+
+    def prompt(command):
+        return session.event("PermissionRequest", tool_name="Bash", tool_input={"command": command})
+
+    for other in ("make", "python3 -m unittest && make", "python3 -m unittest > out"):
+        assert prompt(other) == {}
+    assert prompt("python3 -m unittest")["hookSpecificOutput"]["decision"]["behavior"] == "allow"
