@@ -68,7 +68,8 @@ def existing_path(name: str, cwd: Path, top: Path) -> Path | None:
 
 def _family_of(path: Path) -> Literal["planning", "agent_spec", "checklist"] | None:
     """The package that reads this file or folder."""
-    if ".planning" in path.parts:
+    is_quick_card = path.match(".planning/quick/*.md")
+    if ".planning" in path.parts and not is_quick_card:
         return "planning"
     names = {each.name.lower() for each in ([path] if path.is_file() else path.iterdir())}
     if "tasks.md" in names and "task_plan.md" not in names:

@@ -8,6 +8,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from msd_tools.engine.journal import read_run
 from msd_tools.errors import Json, MsdError
 from msd_tools.plans.agent_spec import state
 from msd_tools.plans.agent_spec.layout import (
@@ -18,13 +19,14 @@ from msd_tools.plans.agent_spec.layout import (
 )
 from msd_tools.plans.agent_spec.reader import read
 from msd_tools.plans.graph import natural_key
-from msd_tools.plans.load import existing_path
+from msd_tools.plans.load import existing_path, load_plan
 from msd_tools.plans.model import Task
 from msd_tools.plans.text import folded_words
 from msd_tools.store.files import is_written, read_text
-from msd_tools.store.paths import REFERENCES, has_git, open_plan, top_or_here
+from msd_tools.store.paths import REFERENCES, has_git, top_or_here
 
 MAX_SLUG = 40
+MAX_CARD_NAME = 28
 MAX_LISTED = 50
 
 
@@ -86,23 +88,16 @@ def quick(cwd: Path, argument: str | None) -> Json:
     answer = _common_fields(top)
     if not (argument or "").strip():
         return answer | {"next_step": "describe"}
-    slug = _slug(argument or "")
-    layout = _new_layout(top, f"quick-{slug}")
-    card = next(iter(layout.cards()), layout.tasks_folder / f"task-01-{slug}.md")
-    status = None
-    if is_written(card):
-        with suppress(MsdError):  # A card that was cut short is written again.
-            status = read(card, top).tasks[0].status
-    if status == "pending" and answer["git"] and open_plan(top) == layout.name_of(card):
-        status = "in_progress"  # The card keeps its status until the run's first checks are over.
-    return answer | {
-        "id": "TC-001",
-        "folder": layout.name_of(layout.folder),
-        "card": layout.name_of(card),
-        "exists": is_written(card),
-        "status": status,
-        "next_step": {None: "card", "pending": "approval", "done": "done"}.get(status, "run"),
-    }
+    folders = [".planning/quick", ".msd-plans"] if (top / ".planning").is_dir() else [".msd-plans"]
+    cards = [f"{folder}/{_slug(argument or '', MAX_CARD_NAME)}.md" for folder in folders]
+    card = next((each for each in cards if (top / each).exists()), cards[0])
+    try:
+        is_ticked = all(task.status == "done" for task in load_plan(card, top).tasks)
+    except MsdError:  # A card that was cut short is written again.
+        return answer | {"card": card, "next_step": "card"}
+    if run := answer["git"] and read_run(top, card):
+        return answer | {"card": card, "next_step": "done" if run.state == "completed" else "run"}
+    return answer | {"card": card, "next_step": "done" if is_ticked else "approval"}
 
 
 def _common_fields(top: Path) -> Json:
@@ -140,13 +135,13 @@ def _new_layout(top: Path, feature: str, version: str = "v1") -> Layout:
     return Layout(top, top / feature_folder(config, feature, version), config)
 
 
-def _slug(text: str) -> str:
-    """A folder name for the text. A cut one ends in a hash, to keep similar sentences apart."""
+def _slug(text: str, longest: int = MAX_SLUG) -> str:
+    """A file name for the text. A cut one ends in a hash, to keep similar sentences apart."""
     slug = "-".join(folded_words(text))
-    if 0 < len(slug) <= MAX_SLUG:
+    if 0 < len(slug) <= longest:
         return slug
     digest = hashlib.sha256((slug or text).encode(errors="replace")).hexdigest()[:6]
-    return f"{slug[:MAX_SLUG].rsplit('-', 1)[0] or 'task'}-{digest}"
+    return f"{slug[:longest].rsplit('-', 1)[0] or 'task'}-{digest}"
 
 
 def _is_approved(layout: Layout) -> bool:

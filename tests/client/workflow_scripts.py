@@ -1,5 +1,6 @@
 """The steps of each workflow, as a model that follows its skill would take them."""
 
+import re
 import shlex
 
 from tests.client import workflow_agents as agents
@@ -161,10 +162,12 @@ def quick(stage):
     if step == "done":
         return stage.hint("msd-quick")
     if step == "card":
-        yield from stage.write("card", "taskcard.md", documents.CARD)
+        stage.note(f"write {stage.facts['card']}")
+        yield from agents.read(re.search(r"`(/[^`]+/checklist.md)`", stage.skill)[1])
+        yield from agents.write(stage.top / stage.facts["card"], documents.CARD)
     assert (yield from stage.run("plan check"))["problems"] == []
     if "--yes" not in stage.arguments:
-        return stage.hint("agent-spec-taskcard-run")
+        return stage.hint("msd-run")
     assert "msd-tools run start" in stage.skill
     yield from stage.hand_over(shlex.join([stage.facts["card"], "--yes"]))
 

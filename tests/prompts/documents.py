@@ -39,18 +39,14 @@ PLAN = {
     "command": TEST_COMMAND,
 }
 FEATURE = {"feature": "Tags", "test command": TEST_COMMAND, "CA ids": "CA-01", "US ids": "US-01"}
-CARD = {
-    "card id": "TC-001",
-    "task name": "Greet by name",
-    "low, medium": "low",
-    "file to imitate": "README.md",
-    "new file": "test_greeting.py",
-    "changed file": "README.md",
-    "existing behaviour": "N/A",
-    "a tempting": "Add a dependency",
-    "an input": "Ana is greeted by name",
-    "cases that need": "N/A",
-}
+CARD = """\
+# Saudar pelo nome
+
+## 1. A saudação
+
+- [ ] 1.1 Ana é saudada pelo nome, em `greeting.py`
+- [ ] 1.2 Cobrir a saudação em `test_greeting.py`
+"""
 # T2 and T3 both build on T1, and share nothing.
 TASKS = {"T1": (1, "Nenhuma", "N/A"), "T2": (2, "T1", "`T1Api` ← T1"), "T3": (2, "T1", "N/A")}
 

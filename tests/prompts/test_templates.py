@@ -142,18 +142,3 @@ def test_a_task_is_read_with_all_that_it_declares(feature):
     assert task.paths_create == ["tags/t2.py"] and "README.md" not in task.paths
     assert list(task.criteria) == ["AC-1", "CT-002"]
     assert not task.has_integration_tests and not task.has_e2e_tests
-
-
-def test_a_card_passes_the_check_and_its_guardrails_are_criteria(project):
-    card = project.msd("init", "quick", "Greet by name")["card"]
-    project.write(card, fill(template("feature/taskcard.md"), documents.CARD))
-    (task,) = load_plan(card, project.top).tasks
-
-    assert project.msd("plan", "check", card)["problems"] == []
-    assert project.msd("init", "quick", "Greet by name")["next_step"] == "approval"
-    assert (task.paths_create, task.paths_modify) == (["test_greeting.py"], ["README.md"])
-    assert task.criteria == {
-        "AC-1": "Ana is greeted by name",
-        "NAO-DEVE-1": "NÃO DEVE: Add a dependency",
-    }
-    assert not task.has_integration_tests

@@ -34,8 +34,6 @@ class SpecWriter(PlanWriter):
         self._bases: dict[str, list[str]] | None = None
 
     def run_mode(self) -> RunMode:
-        if self._is_card and "/quick-" in self.plan.path:
-            return replace(AGENT_SPEC_MODE, schedule="eager")
         return SDD_MODE if self.plan.format == "sdd" else AGENT_SPEC_MODE
 
     def write_statuses(self, marks: Mapping[str, StatusUpdate]) -> None:

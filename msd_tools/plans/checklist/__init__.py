@@ -13,6 +13,7 @@ _USUAL_PLACES = (
     "openspec/changes/*/tasks.md",
     ".kiro/specs/*/tasks.md",
     ".msd-plans/*.md",
+    ".planning/quick/*.md",
 )
 
 

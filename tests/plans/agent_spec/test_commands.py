@@ -1,6 +1,5 @@
 import json
 
-from msd_tools.plans.writer import StatusUpdate
 from tests.plans.agent_spec.features import Feature, sample, task_text, written
 
 
@@ -79,23 +78,3 @@ def test_a_feature_is_found_by_any_of_its_names(project):
         assert (found["folder"], found["paths"]["prd"]) == (feature.folder, prd)
     assert project.msd("init", "generate-task-plan")["features_without_plan"] == [feature.folder]
     assert project.refusal("init", "generate-task-plan", "docs/typo/prd.md")["code"] == "no_plan"
-
-
-def test_quick_does_not_ask_again_once_its_run_is_open(project):
-    sentence = "--json should print every field"
-    first = project.msd("init", "quick", "--", sentence)
-    project.write(first["card"], task_text(first["id"]))
-    project.msd("run", "start", first["card"], "--yes", "--test-command", "true")
-    assert project.msd("init", "quick", "--", sentence)["next_step"] == "run"
-
-
-def test_quick_goes_on_from_its_card(project):
-    sentence = "Add a --verbose flag to the ../command line, and say what it does " * 9
-    first = project.msd("init", "quick", sentence)
-    assert first["next_step"] == "card" and ".." not in first["card"]
-    assert project.msd("init", "quick", f"{sentence} twice")["card"] != first["card"]
-    project.write(first["card"], task_text(first["id"]))
-    assert project.msd("init", "quick", sentence)["next_step"] == "approval"
-    Feature(project, first["card"]).books.write_statuses({first["id"]: StatusUpdate("done")})
-    assert project.msd("init", "quick", sentence)["next_step"] == "done"
-    assert project.msd("init", "quick", "支付")["folder"] == "docs/specs/features/quick-支付/v1"
