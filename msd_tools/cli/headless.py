@@ -8,9 +8,9 @@ from pathlib import Path
 
 import click
 
-from msd_tools.cli import emit
-from msd_tools.engine.context import open_run, require_git
-from msd_tools.plans.load import load_plan
+from msd_tools.cli import emit, review
+from msd_tools.cli.exec_targets import find_target
+from msd_tools.engine.context import open_run
 from msd_tools.setup import headless
 from msd_tools.setup.export import Export
 
@@ -31,15 +31,21 @@ _MODES = ("acceptEdits", "auto", "bypassPermissions", "dontAsk")
 @click.option("--test-command", metavar="CMD", help="The check to run, in place of the project's.")
 @click.option("--max-tokens", type=click.IntRange(min=1), help="Pause once this many are spent.")
 @click.option("--gates", is_flag=True, help="Put a phase's plans through both gates.")
+@click.option(
+    "--no-wait", is_flag=True, help="Pause at a usage limit, and do not wait for its end."
+)
 def exec_plan(
     plan: str,
     client_flags: tuple[str, ...],
     permission_mode: str,
     allow: tuple[str, ...],
     gates: bool,
+    no_wait: bool,
     **run_options: str | int | None,
 ) -> int:
     """Run or resume a plan in your Claude Code, with no terminal.
+
+    PLAN may also be '/msd-review [BASE]' or '/msd-autonomous [FROM-TO]', as one quoted word.
 
     Every question gets its recommended answer. Progress goes to standard error and the outcome,
     as JSON, to standard output. Exits with 0 if completed, 3 if blocked, 4 if paused, and 1 if the
@@ -49,19 +55,17 @@ def exec_plan(
     Example:
       msd-tools exec docs/plan --permission-mode acceptEdits --allow 'Bash(msd-check *)'
     """
-    found = load_plan(plan, Path.cwd())
-    require_git(found.top)
-    words = ["/msd:msd-run", found.path, "--yes", *(["--gates"] if gates else [])]
+    options = ["--gates"] if gates else []
     for name, value in run_options.items():
         if value is not None:
-            words += [f"--{name.replace('_', '-')}", str(value)]
+            options += [f"--{name.replace('_', '-')}", str(value)]
+    target = find_target(plan, options)
     flags = [f"--permission-mode={permission_mode}", *(f"--allowedTools={r}" for r in allow)]
-    earlier_events = headless.count_events(found)
-    client = headless.start_client(shlex.join(words), found.top, [*flags, *client_flags])
-    session = headless.follow(client, partial(click.echo, err=True))
-    result = headless.outcome(found, session, earlier_events)
+    line = shlex.join(target.words)
+    client = headless.start_client(line, target.top, [*flags, *client_flags], not no_wait)
+    result = target.outcome(headless.follow(client, partial(click.echo, err=True)))
     emit(result)
-    return headless.EXIT_CODES[result["state"]]
+    return (headless.EXIT_CODES | review.EXIT_CODES)[result["state"]]
 
 
 @click.command()

@@ -29,12 +29,17 @@ class Session:
     """Tool calls that the permissions refused."""
 
 
-def start_client(line: str, top: Path, flags: Sequence[str]) -> subprocess.Popen[str]:
+def start_client(
+    line: str, top: Path, flags: Sequence[str], waits: bool = False
+) -> subprocess.Popen[str]:
+    """If it `waits`, the client and its agents sit out a usage limit and then go on."""
+    # Otherwise the client stops agents that take long, and exits as if all were well.
+    env = {**os.environ, "CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS": "0"}
+    env["CLAUDE_CODE_RETRY_WATCHDOG"] = str(int(waits))
     return subprocess.Popen(
         [find_client(), "-p", line, "--plugin-dir", str(PLUGIN_ROOT), *STREAM_FLAGS, *flags],
         cwd=top,
-        # Otherwise the client stops agents that take long, and exits as if all were well.
-        env={**os.environ, "CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS": "0"},
+        env=env,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         encoding="utf-8",
@@ -64,6 +69,9 @@ def follow(client: subprocess.Popen[str], show: Show) -> Session:
 def _read_message(message: Json, session: Session, show: Show) -> None:
     if message.get("subtype") == "informational":
         show(re.sub(r"(?m)^\S+ says: ", "", message["content"]))
+    elif message.get("subtype") == "api_retry":
+        seconds = round(message["retry_delay_ms"] / 1000)
+        show(f"MSD: waiting {seconds} s for the API ({message.get('error')})")
     elif message.get("type") == "result":
         session.final_message = message.get("result") or " ".join(message.get("errors", []))
         for denial in message.get("permission_denials", []):
@@ -82,11 +90,15 @@ def outcome(plan: Plan, session: Session, earlier_events: int = 0) -> Json:
     """How the run stands. The journal decides, since the client exits with 0 whatever happened."""
     run = read_run(plan.top, plan.path)
     if run is None or len(run.events) == earlier_events:
-        refused = f" It was refused: {', '.join(session.denied)}." if session.denied else ""
-        said = session.final_message or "it gave no reason."
-        message = f"Claude Code ended without starting the run: {said}{refused}"
-        raise MsdError("not_started", message, "`msd-tools doctor` checks the setup.")
+        raise ended_early(session, "not_started", "starting the run")
     state, reason = str(run.state), run.reason
     if state == "running":
         state, reason = "paused", f"Claude Code ended before the run did. {session.final_message}"
     return {"plan": plan.path, "state": state, "reason": reason.strip(), "denied": session.denied}
+
+
+def ended_early(session: Session, code: str, without: str) -> MsdError:
+    refused = f" It was refused: {', '.join(session.denied)}." if session.denied else ""
+    said = session.final_message or "it gave no reason."
+    message = f"Claude Code ended without {without}: {said}{refused}"
+    return MsdError(code, message, "`msd-tools doctor` checks the setup.")

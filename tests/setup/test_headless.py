@@ -2,14 +2,17 @@
 
 import json
 import threading
+from dataclasses import replace
+from http.server import BaseHTTPRequestHandler
 
 import pytest
 import yaml
 
 from msd_tools.demo.agents import Turn
-from msd_tools.demo.api import USAGE_LIMIT
+from msd_tools.demo.api import USAGE_LIMIT, text
 from msd_tools.demo.example import PLAN
 from msd_tools.demo.model import ScriptedModel
+from tests.client import test_review_and_ship as reviews
 from tests.support import ROOT, Project
 
 TOOLS = ROOT / "bin" / "msd-tools"
@@ -39,12 +42,54 @@ def execute(rig, *arguments):
 
 def test_a_usage_limit_pauses_and_the_same_command_completes(rig, example):
     rig.model = ScriptedModel(example.top, {"T2": {"qa": [Turn(error=USAGE_LIMIT)]}})
-    code, result = execute(rig, PLAN, *PERMISSIONS)
+    code, result = execute(rig, PLAN, *PERMISSIONS, "--no-wait")
     assert (code, result["state"]) == (4, "paused")
     for _ in range(2):
         code, result = execute(rig, PLAN, *PERMISSIONS)
         assert (code, result["state"], result["denied"]) == (0, "completed", [])
     assert "tab/shares.py" in example.git("diff", "--cached", "--name-only")
+
+
+def test_a_usage_limit_is_waited_out(rig, monkeypatch):
+    def end_headers(self):
+        self.send_header("retry-after", "65")  # Left to itself, the client waits up to a minute.
+        usual(self)
+
+    usual = BaseHTTPRequestHandler.end_headers
+    monkeypatch.setattr(BaseHTTPRequestHandler, "end_headers", end_headers)
+    model, refusals = rig.model, [replace(USAGE_LIMIT, retry=True)]
+    rig.model = lambda r: refusals.pop() if refusals and r.role == "orchestrator" else model(r)
+    done = rig.run(TOOLS, "exec", PLAN, *PERMISSIONS)
+    assert done.returncode == 0 and "MSD: waiting" in done.stderr, done.stdout + done.stderr
+
+
+def test_a_review_exits_with_its_verdict_and_never_an_earlier_one(rig, example, monkeypatch):
+    monkeypatch.setattr(reviews, "run_checklist", lambda stage, steps: iter(()))
+    example.git("branch", "-M", "main")
+    example.git("switch", "-qc", "work")
+    example.write("a.txt", "wrong\n")
+    example.commit()
+    rig.env = {"CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1"}
+    rig.model = reviews.StageWithGates(example.top, {"msd-review": reviews.review})
+    arguments = ("/msd-review main", *PERMISSIONS)
+    code, result = execute(rig, *arguments)
+    assert (code, result["findings"][0]["problem"]) == (3, "It's wrong.")
+    assert rig.model.arguments == "main --report-only"
+    rig.model = lambda request: [text("All is well.")]
+    code, result = execute(rig, *arguments)
+    assert (code, result["error"]["code"]) == (1, "not_reviewed")
+
+
+def test_the_files_decide_how_an_autonomous_run_ended(rig, example):
+    assert execute(rig, "/msd-autonomous", *PERMISSIONS)[1]["error"]["code"] == "no_phase"
+    assert execute(rig, "/msd-autonomous soon", *PERMISSIONS)[0] == 2
+    boxes = "- [x] **Phase 1: One**\n- [ ] **Phase 2: Two**\n"
+    example.write(".planning/ROADMAP.md", f"{boxes}\n### Phase 1: One\n\n### Phase 2: Two\n")
+    rig.model = lambda request: [text("All is well.")]
+    code, result = execute(rig, "/msd-autonomous", *PERMISSIONS, "--max-tokens", "9")
+    assert (code, [each["number"] for each in result["open"]]) == (4, ["2"])
+    assert "Arguments: --max-tokens 9" in rig.requests_of("orchestrator")[0].text
+    assert execute(rig, "/msd:msd-autonomous 1", *PERMISSIONS)[0] == 0
 
 
 def test_three_rejections_exit_as_blocked(rig, example):
@@ -68,7 +113,7 @@ def test_options_reach_the_run_and_the_client(rig):
 
 def test_a_client_that_cannot_start_is_an_error(rig):
     rig.model = lambda request: USAGE_LIMIT
-    code, result = execute(rig, PLAN, *PERMISSIONS)
+    code, result = execute(rig, PLAN, *PERMISSIONS, "--no-wait")
     assert (code, result["error"]["code"]) == (1, "not_started")
     assert USAGE_LIMIT.message in result["error"]["message"]
 
