@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import os
 import time
 from pathlib import Path
@@ -12,7 +11,7 @@ import click
 from msd_tools.cli import emit
 from msd_tools.engine import journal, sessions
 from msd_tools.errors import MsdError
-from msd_tools.hooks.usage import _messages, _sum
+from msd_tools.hooks.usage import tokens_since
 from msd_tools.plans.planning.phases import require_planning
 from msd_tools.plans.planning.project import Project
 from msd_tools.store.paths import top_or_here
@@ -35,7 +34,7 @@ def budget(limit: int, since: float, phase: str | None) -> None:
         hint = "Run it inside Claude Code, in a session that is saved."
         raise MsdError("no_transcript", "this session has no transcript to count tokens in", hint)
     transcripts = [own, *own.with_suffix("").rglob("*.jsonl")]
-    spent = sum(_sum(_messages(transcripts, since, math.inf)).values())
+    spent = tokens_since(transcripts, since)
     left, run = max(limit - spent, 0), None
     if phase:
         top = top_or_here(Path.cwd())

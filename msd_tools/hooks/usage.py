@@ -51,6 +51,10 @@ def count_ticket(context: RunContext, event: Event, ticket: Ticket) -> None:
     _record(context, spent)
 
 
+def tokens_since(transcripts: Iterable[Path], since: float) -> int:
+    return sum(_sum(_messages(transcripts, since, math.inf)).values())
+
+
 def _record(context: RunContext, spent: TokensSpent) -> None:
     earlier = context.run.usage.get(spent.source)
     if spent.requests and not (earlier and earlier.tokens == spent.tokens):
