@@ -9,7 +9,7 @@ from msd_tools.engine.context import require_git
 from msd_tools.engine.reconcile import require_sound
 from msd_tools.errors import Json, MsdError
 from msd_tools.messages import say
-from msd_tools.plans.check import as_error
+from msd_tools.plans.check import as_error, check_plan
 from msd_tools.plans.load import load_plan
 from msd_tools.store.config import load_config
 
@@ -28,6 +28,6 @@ def run_tasks(cwd: Path, argument: str | None) -> Json:
         "executors": executors.discover(plan, load_config(plan.top))[:20],
         "tasks": len(plan.tasks),
         "done": sum(task.status == "done" for task in plan.tasks),
-        "warnings": [str(as_error(problem)) for problem in plan.problems[:10]],
+        "warnings": [str(as_error(problem)) for problem in check_plan(plan)[:10]],
         "earlier_run": run.state if run else None,
     }
