@@ -1,34 +1,54 @@
 """What a run says to users and agents.
 
-The key `note.gone` is the entry `gone` in references/messages/en/note.yaml. Braces in it are filled
-in, and a literal brace is doubled.
+The key `note.gone` is the entry `gone` in references/messages/LANGUAGE/note.yaml. Braces in it are
+filled in, and a literal brace is doubled. What only agents read is in `en/` alone.
 """
 
 from __future__ import annotations
 
 import shlex
 from collections.abc import Iterable
+from contextlib import suppress
+from contextvars import ContextVar
 from functools import cache
 from typing import Any
 
 from msd_tools.errors import MsdError
 from msd_tools.store.paths import REFERENCES
 
+_FOLDERS: ContextVar[tuple[str, ...]] = ContextVar("folders", default=("en",))
+
+
+def use_language(language: str | None, agent_spec: bool = False) -> None:
+    """Speak this language from here on. `agent_spec` keeps that format's words for its log."""
+    _FOLDERS.set(("agent-spec",) * agent_spec + (language or "en", "en"))
+
 
 @cache
-def _section(name: str) -> Any:
+def _section(folder: str, name: str) -> Any:
     import yaml  # Not needed by the commands that only use the helpers below.
 
-    return yaml.load((REFERENCES / f"messages/en/{name}.yaml").read_bytes(), yaml.CSafeLoader)
+    path = REFERENCES / f"messages/{folder}/{name}.yaml"
+    return yaml.load(path.read_bytes(), yaml.CSafeLoader) if path.exists() else {}
 
 
 def entry(key: str) -> Any:
     """The catalogue's entry at a dotted key, such as `question.blocked`."""
     section, *names = key.split(".")
-    found = _section(section)
-    for name in names:
-        found = found[name]
-    return found
+    for folder in _FOLDERS.get():
+        with suppress(KeyError):
+            found = _section(folder, section)
+            for name in names:
+                found = found[name]
+            return found
+    raise KeyError(key)
+
+
+def word(value: str) -> str:
+    """A state, step or other value as a person reads it. A name stays as it is."""
+    with suppress(KeyError):
+        return str(entry(f"word.{value.replace('_', ' ')}"))
+    return value
 
 
 def say(key: str, /, **facts: object) -> str:

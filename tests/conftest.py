@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from msd_tools.messages import use_language
 from tests.support import Project
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -67,6 +68,7 @@ def git_template(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def private_environment(monkeypatch, tmp_path_factory, git_template):
     """No test sees the developer's git settings or a surrounding Claude Code session."""
+    use_language("en")  # A command is a process of its own, but tests share one.
     for name in list(os.environ):
         if name.startswith(("GIT_", "CLAUDE", "ANTHROPIC_")):
             monkeypatch.delenv(name)

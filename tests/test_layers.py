@@ -8,6 +8,7 @@ LAYERS = [
     ["errors"],
     ["store"],
     ["messages"],
+    ["text"],
     ["plans", "repo", "launcher"],
     ["policy"],
     ["machine"],

@@ -74,7 +74,7 @@ def _print_error(error: MsdError) -> None:
     if not sys.stdout.isatty():
         emit(error.as_json())
         return
-    from msd_tools.views.text import printable
+    from msd_tools.text import printable
 
     for sentence in filter(None, (f"Error: {error}", error.hint)):
         click.echo(printable(sentence), err=True)

@@ -9,7 +9,8 @@ import click
 
 from msd_tools.cli import emit
 from msd_tools.errors import Json, MsdError
-from msd_tools.plans.model import Plan, Task
+from msd_tools.messages import use_language
+from msd_tools.plans.model import AGENT_SPEC_FORMATS, Plan, Task
 from msd_tools.policy.models import choose_for_attempt, role_of
 from msd_tools.store.config import Config, load_config
 from msd_tools.store.paths import top_or_here
@@ -39,6 +40,7 @@ def resolve_model(agent: str, plan_name: str | None, task_id: str | None, attemp
         raise click.UsageError("--task needs --plan.")
     task = _find_task(plan, task_id) if plan and task_id is not None else None
     config = load_config(plan.top if plan else top_or_here(Path.cwd()))
+    use_language("en", agent_spec=bool(plan and plan.format in AGENT_SPEC_FORMATS))
     role = role_of(agent, config, has_plan=plan is not None)
     if role == "executor" and plan and plan.format == "planning":
         agent, role = "msd-executor", None

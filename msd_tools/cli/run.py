@@ -30,7 +30,7 @@ def _emit_due(context: RunContext) -> None:
     if _is_superseded(context):
         emit(left_alone("superseded"))
     else:
-        emit(actions.due(context.run, context.log))
+        emit(actions.after_command(context))
 
 
 @click.group()
@@ -118,7 +118,7 @@ def report(plan: str, ticket: str, file: BinaryIO) -> None:
     text = file.read(MAX_REPORT_BYTES + 1).decode(errors="replace")
     with turn(plan, Path.cwd()) as context:
         file_report(context, tickets.find(context.run, ticket), text)
-    emit(actions.due(context.run, context.log))
+    emit(actions.after_command(context))
 
 
 @run.command()
@@ -161,7 +161,7 @@ def amend_task(plan: str, task: str, text: str) -> None:
         if _is_superseded(context) and context.run.running:
             return emit(left_alone("superseded"))
         amended = amend(context, task, text.strip())
-    return emit({"amended": amended} | actions.due(context.run, context.log))
+    return emit({"amended": amended} | actions.after_command(context))
 
 
 @run.command()
@@ -176,4 +176,4 @@ def pause(plan: str, limit: bool) -> None:
     """
     with turn(plan, Path.cwd()) as context:
         context.pause("usage_limit" if limit else "by_user")
-    emit(actions.due(context.run, context.log))
+    emit(actions.after_command(context))

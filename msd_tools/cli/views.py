@@ -11,8 +11,8 @@ from msd_tools.cli import emit
 from msd_tools.cli.paging import page, paged
 from msd_tools.errors import MsdError
 from msd_tools.store.paths import find_top, open_plan, top_or_here
+from msd_tools.text import printable
 from msd_tools.views.run_view import look
-from msd_tools.views.text import printable
 
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
 

@@ -7,12 +7,11 @@ import time
 
 from msgspec import to_builtins
 
+from msd_tools.engine import progress
 from msd_tools.engine.checks.time_limit import bash_timeout
+from msd_tools.engine.context import RunContext
 from msd_tools.errors import Json
 from msd_tools.machine.enums import RunState, Step, TicketEnd
-from msd_tools.machine.events.build import Built
-from msd_tools.machine.events.review import Judged
-from msd_tools.machine.events.run import Opened
 from msd_tools.machine.state import Option, Run
 from msd_tools.machine.ticket import Ticket
 from msd_tools.messages import one_line, say, shell_word
@@ -22,8 +21,19 @@ _LOG_LINES = 30
 _DELIVERY_SECONDS = 30
 
 
-def due(run: Run, log: list[str] | None = None) -> Json:
-    """The run's state, what is to be done now, and the new lines of its `log`."""
+def after_command(context: RunContext) -> Json:
+    """What is due, with what the command added to the `log` and its `progress` for the user."""
+    run = context.run
+    answer = due(run)
+    # Findings stay in the plan's files; their lines start with a dash.
+    answer["log"] = [one_line(line, 200) for line in context.log if line[0] != "-"][-_LOG_LINES:]
+    if lines := progress.lines(run, run.events[context.earlier_events :]):
+        answer["progress"] = lines[-_LOG_LINES:]
+    return answer
+
+
+def due(run: Run) -> Json:
+    """The run's state, and what is to be done now."""
     # An agent is resumed only once it has ended, or its last words would pass for a new report.
     still_ending = {ticket.agent_id for ticket in results_on_their_way(run)}
     held = [t.id for t in run.open.values() if t.resume in still_ending and not t.claimed]
@@ -41,20 +51,13 @@ def due(run: Run, log: list[str] | None = None) -> Json:
         answer["at_work"] = alive
     if run.eager and not any(ticket.claimed for ticket in run.tickets.values()):
         answer["schedule"] = "eager"
-    if log is not None:
-        # Findings stay in the plan's files; their lines start with a dash.
-        answer["log"] = [one_line(line, 200) for line in log if line[0] != "-"][-_LOG_LINES:]
     return answer if run.running else answer | ending(run)
-
-
-def opened_at(run: Run) -> float:
-    return max((event.at for event in run.events if isinstance(event, Opened)), default=0)
 
 
 def results_on_their_way(run: Run) -> list[Ticket]:
     """Tickets just filed in the background, of which the orchestrator has yet to hear."""
     # A result that never comes must not be waited for.
-    recent = max(opened_at(run), time.time() - _DELIVERY_SECONDS)
+    recent = max(progress.opened_at(run), time.time() - _DELIVERY_SECONDS)
     filed = (ticket for ticket in run.tickets.values() if ticket.outcome is TicketEnd.FILED)
     return [t for t in filed if t.background and not t.delivered and (t.closed_at or 0) > recent]
 
@@ -77,8 +80,10 @@ def ending(run: Run) -> Json:
         "warnings": [one_line(text) for text in run.warnings[-8:]],
         "report": f"msd-tools report {shell_word(run.plan)}",
         "resume": "" if run.state is RunState.COMPLETED else run.resume_command,
+        "ship": f"/msd:msd-ship {shell_word(run.plan)}" if run.state is RunState.COMPLETED else "",
     }
-    return {key: value for key, value in facts.items() if value or key == "done"}
+    found = {key: value for key, value in facts.items() if value or key == "done"}
+    return found | {"summary": progress.summary(run, found)}
 
 
 def _users_edits(run: Run) -> list[str]:
@@ -128,21 +133,3 @@ def _shell(run: Run, ticket: Ticket) -> Json:
 
 def ask(question_id: str, text: str, options: list[Option]) -> Json:
     return {"do": "ask", "id": question_id, "question": text, "options": to_builtins(options)}
-
-
-def progress_line(run: Run, ticket: Ticket) -> str:
-    """The line that the user sees after each result."""
-    result: str | None = ticket.outcome
-    for event in reversed(run.events):
-        if isinstance(event, Built | Judged) and event.ticket == ticket.id:
-            result = event.report.status if isinstance(event, Built) else event.verdict.word
-            break
-    return say(
-        "note.progress",
-        done=run.done_count,
-        total=len(run.planned),
-        task=ticket.task,
-        role=ticket.role,
-        attempt=ticket.attempt,
-        result=result or "",
-    )

@@ -22,7 +22,7 @@ def amend(context: RunContext, name: str, text: str) -> str:
             context.record(Amended(task.id, text))
         return task.id
 
-    body = say("amend.follows", text=text, task=task.id, title=task.spec.title) if task else text
+    body = say("prompt.addition", text=text, task=task.id, title=task.spec.title) if task else text
     added = [each for each in run.tasks.values() if each.added]
     for each in added:
         if each.spec.text == body and each.step is not Step.DONE:

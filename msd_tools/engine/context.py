@@ -11,11 +11,11 @@ from pathlib import Path
 from msd_tools.engine import journal
 from msd_tools.errors import MsdError
 from msd_tools.machine.events.base import Event
-from msd_tools.machine.events.run import Warned, paused
+from msd_tools.machine.events.run import Opened, Warned, paused
 from msd_tools.machine.task_run import TaskRun
-from msd_tools.messages import say
+from msd_tools.messages import say, use_language
 from msd_tools.plans.load import load_plan, open_writer
-from msd_tools.plans.model import Plan, Task
+from msd_tools.plans.model import AGENT_SPEC_FORMATS, Plan, Task
 from msd_tools.plans.writer import PlanWriter
 from msd_tools.policy.paths import covers, is_litter, normalise
 from msd_tools.repo import snapshots
@@ -36,11 +36,19 @@ class RunContext:
         self.can_write_plan = not read_only
         self.log: list[str] = []
         """The lines that this command has added to the plan's log."""
+        self.earlier_events = len(self.run.events)
         self.kept = {sha for event in self.run.events for sha in event.snapshots() if sha}
         self.reported: set[str] = set()
         """The files in a report that is being filed."""
         self._now: str | None = None
         self._edits: dict[tuple[str, str], dict[str, str]] = {}
+        if self.run.events:
+            self._use_runs_language()
+
+    def _use_runs_language(self) -> None:
+        """A view writes no log, so it has no use for agent-spec's words."""
+        keeps_log = self.run.format in AGENT_SPEC_FORMATS and not self.read_only
+        use_language(self.run.config.language, keeps_log)
 
     @cached_property
     def plan(self) -> Plan:
@@ -62,6 +70,8 @@ class RunContext:
     def record(self, event: Event) -> None:
         self.keep(*filter(None, event.snapshots()))
         self.journal.record(event)
+        if isinstance(event, Opened):
+            self._use_runs_language()
 
     def keep(self, *commits: str) -> None:
         """Save snapshots from `git gc`."""

@@ -1,9 +1,10 @@
-"""The log's lines for each event, in agent-spec's wording, which other tools search for."""
+"""The log's lines for each event."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from msd_tools.machine.enums import RunState, Step
 from msd_tools.machine.events.base import Event
 from msd_tools.machine.events.checks import CheckRan, ChecksFound
 from msd_tools.machine.events.plan import PlanRead, StatusEdited
@@ -14,7 +15,7 @@ from msd_tools.machine.events.session import Answered
 from msd_tools.machine.events.tickets import Issued, ReportMalformed, Voided
 from msd_tools.machine.state import DEFAULT_EXECUTOR, Run
 from msd_tools.machine.topics import executor_named
-from msd_tools.messages import listing, one_line, say
+from msd_tools.messages import listing, one_line, say, word
 from msd_tools.plans.findings import Finding
 from msd_tools.store.config import Check
 from msd_tools.store.roles import JUDGES
@@ -23,10 +24,10 @@ Lines = Iterator[str]
 
 
 def lines(run: Run, events: Iterable[Event]) -> list[str]:
-    """The events' lines. They depend on the events alone, so a write can be repeated."""
+    """The events' lines. They do not depend on the time, so a write can be repeated."""
     found: list[str] = []
     for event in events:
-        found += [*_of_run(event), *_of_task(run, event)]
+        found += [*_of_run(event), *_of_task(run, event), *_sdd_closing(run, event)]
     return found
 
 
@@ -48,7 +49,7 @@ def _of_run(event: Event) -> Lines:
         case Concluded():
             yield _line("concluded", status=event.status)
         case Ended():
-            yield _line("end", state=event.state, reason=event.reason).rstrip(": ")
+            yield _line("end", state=word(event.state), reason=event.reason).rstrip(": ")
 
 
 def _of_task(run: Run, event: Event) -> Lines:
@@ -113,6 +114,8 @@ def _checks(checks: list[Check]) -> str:
 
 def _opened(event: Opened) -> Lines:
     yield _line("resumed_run" if event.resumed else "started", plan=event.plan)
+    if event.format == "sdd":
+        yield _line("sdd_opened")
     if event.executor.name:
         yield _executor(event.executor.name, event.executor.source)
     yield _line("discipline")
@@ -120,6 +123,12 @@ def _opened(event: Opened) -> Lines:
         yield _checks(event.checks.checks)
     for note in event.notes:
         yield _line("note", scope=note.scope, text=note.text)
+
+
+def _sdd_closing(run: Run, event: Event) -> Lines:
+    if run.format == "sdd" and isinstance(event, Ended) and event.state is not RunState.PAUSED:
+        blocked = sum(task.step in (Step.BLOCKED, Step.ASIDE) for task in run.planned)
+        yield _line(f"sdd_{event.state}", done=run.done_count, blocked=blocked)
 
 
 def _answered(event: Answered) -> Lines:
@@ -174,7 +183,8 @@ def _inspected(event: Inspected) -> Lines:
 def _judged(event: Judged) -> Lines:
     verdict, model = event.verdict, event.model or "inherit"
     gate = JUDGES[verdict.role].log_name
-    yield _line("verdict", task=event.task, gate=gate, model=model, word=verdict.word)
+    words = {"word": verdict.word, "result": word("rejected" if verdict.blocking else "passed")}
+    yield _line("verdict", task=event.task, gate=gate, model=model, **words)
     for criterion in verdict.report.criteria:
         if criterion.needs_person:
             yield _line("owed", task=event.task, id=criterion.id, evidence=criterion.evidence)

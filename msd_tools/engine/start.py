@@ -10,16 +10,19 @@ from msd_tools.engine import actions, executors, sessions
 from msd_tools.engine.checks.selection import choose_checks
 from msd_tools.engine.context import RunContext
 from msd_tools.engine.declared_files import require_one_repository
+from msd_tools.engine.eager_saving import eager_saving
 from msd_tools.engine.effects import landing, phase, questions, tickets
+from msd_tools.engine.language import language_of
 from msd_tools.engine.reconcile import branch_trouble, require_sound, take_in_plan
 from msd_tools.engine.turns import advance
 from msd_tools.errors import Json, MsdError
 from msd_tools.machine.enums import RunState, TicketEnd
 from msd_tools.machine.events.run import Note, Opened, paused
 from msd_tools.machine.state import Run
-from msd_tools.messages import listing, say
+from msd_tools.messages import listing, say, use_language
 from msd_tools.plans.check import check_plan
-from msd_tools.plans.model import Plan
+from msd_tools.plans.model import AGENT_SPEC_FORMATS, Plan
+from msd_tools.policy.waves import plan_waves
 from msd_tools.store.config import Config, load_config
 from msd_tools.store.files import write_atomic
 from msd_tools.store.paths import open_plan
@@ -44,13 +47,19 @@ def start_run(context: RunContext, request: Request, take_over: bool = False) ->
     config = config_for(context, request)
     _require_usable_tree(context)
     holder = _holder(context)
+    use_language(config.language, context.plan.format in AGENT_SPEC_FORMATS)
     if holder and not take_over and (refusal := _ask_before_taking(context, holder.run, request)):
         return refusal
     if holder and holder is not context:
         _interrupt(holder, everything=True)
         holder.record(paused("taken_over", plan=context.plan_path))
     _open(context, request, config, taken_over=take_over)
-    return actions.due(context.run, context.log)
+    saving = eager_saving(context)
+    advance(context)
+    answer = actions.after_command(context)
+    if saving:
+        answer["progress"] = [say("progress.eager", **saving), *answer.get("progress", [])]
+    return answer
 
 
 def answer_takeover(context: RunContext, option: str) -> Json:
@@ -74,7 +83,8 @@ def left_alone(reason: str) -> Json:
 def config_for(context: RunContext, request: Request) -> Config:
     config = load_config(context.top)
     schedule = request.schedule or config.schedule or context.writer.run_mode().schedule
-    return context.writer.limit(replace(config, schedule=schedule))
+    language = language_of(context.plan)
+    return context.writer.limit(replace(config, schedule=schedule, language=language))
 
 
 def opening(context: RunContext, request: Request, config: Config) -> Opened:
@@ -151,7 +161,7 @@ def _open(context: RunContext, request: Request, config: Config, taken_over: boo
     _interrupt(context, everything=not same_client)
 
     event = opening(context, request, config)
-    event.resumed, event.notes = bool(run.events), _notes(context.plan)
+    event.resumed, event.notes = bool(run.events), _notes(context.plan, config)
     event.session, event.client, event.attended = session, client, sessions.attended()
     event.yes, event.max_tokens = request.yes, request.max_tokens
     event.branch, event.commit = context.repo.branch(), context.repo.head()
@@ -164,12 +174,14 @@ def _open(context: RunContext, request: Request, config: Config, taken_over: boo
     for task in run.in_flight:
         if not task.change.spans and not task.revert and not run.open_of(task.id):
             landing.rebuild_if_gone(context, task)
-    advance(context)
 
 
-def _notes(plan: Plan) -> list[Note]:
-    """The plan's warnings, for the log. agent-spec files differing dependencies under a phase."""
+def _notes(plan: Plan, config: Config) -> list[Note]:
+    """For the log: an SDD plan's order, and any plan's warnings, some under their phase."""
     notes = []
+    if plan.format == "sdd" and (waves := plan_waves(plan.tasks, config)[0]):
+        batches = [say("log.sdd_batch", tasks=", ".join(w)) if w[1:] else w[0] for w in waves]
+        notes.append(Note("FASE 1", say("log.sdd_graph", waves=" → ".join(batches))))
     for problem in [each for each in check_plan(plan) if each.severity == "warning"][:20]:
         subjects = problem.message.split()[:2] if problem.code == "deps_differ" else []
         spec = next((spec for spec in plan.tasks if spec.id in subjects), None)

@@ -6,7 +6,7 @@ import json
 import os
 import time
 
-from msd_tools.engine import actions, sessions
+from msd_tools.engine import actions, progress, sessions
 from msd_tools.engine.context import RunContext, open_run
 from msd_tools.engine.effects import tickets
 from msd_tools.engine.turns import advance, turn
@@ -17,7 +17,7 @@ from msd_tools.machine.enums import RunState, TicketEnd
 from msd_tools.machine.events.run import paused
 from msd_tools.machine.events.session import SentBack, UserSpoke
 from msd_tools.machine.state import Run
-from msd_tools.messages import say
+from msd_tools.messages import say, use_language, word
 from msd_tools.store.paths import open_marker
 from msd_tools.store.roles import CHECK
 
@@ -26,12 +26,14 @@ _ABANDONED_SECONDS = 24 * 3600
 
 
 def due_text(run: Run) -> str:
+    use_language(run.config.language)
     return json.dumps(actions.due(run), ensure_ascii=False, separators=(",", ":"))
 
 
 def stopped_line(run: Run) -> str:
+    use_language(run.config.language)
     resume = run.resume_command
-    return say("note.stopped", state=run.state, reason=run.reason, resume=resume)
+    return say("note.stopped", state=word(run.state), reason=run.reason, resume=resume)
 
 
 def user_answered(event: Event) -> None:
@@ -79,6 +81,7 @@ def session_started(event: Event) -> Json | None:
     if not run.running:
         return None
     if event.get("source") == "clear":
+        use_language(run.config.language)
         resume = run.resume_command
         return {"systemMessage": say("note.cleared", resume=resume)}
     if event.get("source") != "compact" or not event.is_orchestrator_of(run):
@@ -105,7 +108,7 @@ def orchestrator_stopped(event: Event) -> Json | None:
 
 
 def count_own_tokens(context: RunContext, event: Event) -> None:
-    opened = actions.opened_at(context.run)
+    opened = progress.opened_at(context.run)
     since = min(sessions.known(context.top).get(event.session, {}).get("since", opened), opened)
     usage.count_session(context, event, since)
 

@@ -16,7 +16,7 @@ from pathlib import Path
 from msd_tools.errors import Json, MsdError
 from msd_tools.hooks import consent, shell
 from msd_tools.hooks.event import Event
-from msd_tools.messages import refusal, say
+from msd_tools.messages import refusal, say, use_language
 from msd_tools.store.files import edit_text, optional_text, write_atomic
 from msd_tools.store.paths import msd_dir
 
@@ -66,10 +66,13 @@ def _checks(argument: str, cwd: Path) -> list[str]:
 
 def put_to_user(event: Event, rules: list[str]) -> Json:
     """Make the client ask, whatever its rules say, or refuse where nobody is there to ask."""
+    from msd_tools.engine.language import stated_language
+
     if not _may_ask(event):
         return event.deny(say("permissions.not_yours"))
     asked = {"project": str(_project(event)), "session": event.session, "rules": rules}
     write_atomic(msd_dir(event.top) / _ASKED, json.dumps(asked))
+    use_language(stated_language(event.top))
     reason = say("permissions.question", rules=", ".join(rules), file=SETTINGS)
     return event.answer(permissionDecision="ask", permissionDecisionReason=reason)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 
-from msd_tools.engine import actions
+from msd_tools.engine import progress
 from msd_tools.engine.context import RunContext, open_run
 from msd_tools.engine.effects import tickets
 from msd_tools.engine.submit_report import file_report
@@ -232,8 +232,9 @@ def _onward(event: Event, run: Run, ticket: Ticket, **more: object) -> Json:
     waiting = event.name != "UserPromptSubmit" and any(not t.background for t in others)
     if event.is_orchestrator_of(run) and not waiting:
         more["additionalContext"] = say("prompt.next", due=loop.due_text(run))
-    lines = [actions.progress_line(run, ticket)]
+    lines = progress.of_ticket(run, ticket)
     # After a usage limit the orchestrator cannot speak, so the way back is given here.
     if run.state in (RunState.PAUSED, RunState.BLOCKED):
         lines.append(loop.stopped_line(run))
-    return {"systemMessage": "\n".join(lines), **event.answer(**more)}
+    shown = {"systemMessage": "\n".join(lines)} if lines else {}
+    return shown | event.answer(**more)

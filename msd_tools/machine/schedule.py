@@ -124,7 +124,8 @@ def _starters(run: Run) -> Begin | None:
     if not ready:
         return None
     if run.in_waves:
-        wave = next_wave([task.spec for task in ready], run.config)
+        waiting = [task.spec for task in run.planned if task.step is Step.WAITING]
+        wave = next_wave([task.spec for task in ready], run.config, waiting)
         return Begin(wave.tasks, wave.reasons)
     if checking.holds_back_executors(run):
         return None

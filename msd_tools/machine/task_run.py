@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msd_tools.machine.check_state import CheckResult
 from msd_tools.machine.enums import Fault, RevertKind, Step
-from msd_tools.messages import one_line, say
+from msd_tools.messages import one_line, say, word
 from msd_tools.plans.findings import Finding
 from msd_tools.plans.model import Task
 from msd_tools.policy.report_types import Cause, ExecutorReport
@@ -241,7 +241,7 @@ class TaskRun:
             facts = {
                 "model": attempt.model or "inherit",
                 "tried": one_line(attempt.tried or say("amend.no_summary"), most),
-                "by": " and ".join(map(label_of, attempt.by)),
+                "by": f" {word('and')} ".join(word(label_of(role)) for role in attempt.by),
                 "found": one_line(" ".join(found), most),
             }
             lines.append(say("amend.attempt", number=number, **facts))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
 
+from msd_tools.messages import say
 from msd_tools.plans.model import Task
 from msd_tools.policy.paths import is_exact, matches, matches_file, normalise
 from msd_tools.store.config import Config
@@ -35,8 +36,8 @@ class Footprint:
                 key = min(user.needs.intersection(owner.claims))
                 name = owner.claims[key]
                 if key in owner.created:
-                    return f"{user.task_id} consumes the symbol {name}, created by {owner.task_id}"
-                return f"{self.task_id} and {other.task_id} share {name}"
+                    return say("order.consumes", task=user.task_id, name=name, other=owner.task_id)
+                return say("order.share", task=self.task_id, other=other.task_id, name=name)
         return None
 
 
@@ -55,11 +56,11 @@ def footprint(task: Task, config: Config) -> Footprint:
 
 def _doubt(task: Task) -> str | None:
     if not task.declares_symbols:
-        return f"{task.id} has no symbol fields, so its independence cannot be proved"
+        return say("order.no_symbols", task=task.id)
     if not task.paths:
-        return f"{task.id} declares no paths, so its independence cannot be proved"
+        return say("order.no_paths", task=task.id)
     if vague := next((path for path in task.paths if not is_exact(path)), None):
-        return f"{task.id} declares the path {vague}, which is not one file in the repository"
+        return say("order.vague", task=task.id, path=vague)
     return None
 
 
@@ -73,14 +74,14 @@ def _resource(path: str, config: Config) -> tuple[str, str, frozenset[str]]:
     if matches(path, table["folders"]):
         folders = accumulate(parts, posixpath.join)
         held = next((folder for folder in folders if matches(folder, table["folders"])), path)
-        name = f"the high-contention folder {held}/"
+        name = say("order.busy_folder", path=held)
     elif manifest := next(manifests, None):
         held = posixpath.join(*parts[:-1], manifest)
-        name = f"the high-contention file {held}"
+        name = say("order.busy_file", path=held)
     else:
         held = path
-        kind = "high-contention file" if matches_file(path, table["files"]) else "path"
-        name = f"the {kind} {path}"
+        kind = "busy_file" if matches_file(path, table["files"]) else "path"
+        name = say(f"order.{kind}", path=path)
     # Another task may name a folder above it, or write it from a subfolder; and some file systems
     # ignore case.
     keys = held.casefold().split("/", MAX_DEPTH)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from msd_tools.errors import Json
-from msd_tools.messages import say
+from msd_tools.messages import say, word
 from msd_tools.plans.findings import Finding
 from msd_tools.plans.model import Task
 from msd_tools.policy.models import risks
@@ -89,16 +89,20 @@ def _infer(task: Task, paths: Sequence[str], config: Config) -> GateChoice:
     not_docs = [path for path in paths if not matches_file(path, table["docs"])]
     code = [path for path in not_docs if not matches_file(path, table["tests"])]
     if len({posixpath.dirname(normalise(path)) for path in code}) >= table["cross_module_folders"]:
-        return GateChoice(list(GATES), say("why.kind", kind="refactor_cross_module"))
+        return GateChoice(list(GATES), _of_kind("kind", "refactor_cross_module"))
     fast_path = None
     for name, kind in table["kinds"].items():
         gates = list(kind.get("gates", GATES))
         if not _fits(kind, task, paths, code if gates else not_docs):
             continue
         if set(gates) - {QA}:
-            return GateChoice(gates, say("why.kind", kind=name))
-        fast_path = fast_path or GateChoice(gates, say("why.fast_kind", kind=name))
+            return GateChoice(gates, _of_kind("kind", name))
+        fast_path = fast_path or GateChoice(gates, _of_kind("fast_kind", name))
     return fast_path or GateChoice(list(table["default"]), "default")
+
+
+def _of_kind(message: str, kind: str) -> str:
+    return say(f"why.{message}", kind=kind, name=word(kind))
 
 
 def _fits(kind: Json, task: Task, paths: Sequence[str], main_paths: Sequence[str]) -> bool:

@@ -43,10 +43,12 @@ def choose_model(
     if role == EXECUTOR and task.model:
         choice = Choice(task.model, None, say("why.declared_model"))
     else:
-        reason = f"rule: {rule}" if rule else "fallback"
+        reason = say("why.rule", rule=rule) if rule else say("why.fallback")
         choice = Choice(row[rule or "default"], None, reason)
+    step = table["escalation"]
+    if rule and role in step["gates"] and choice.model == step["model"]:
+        choice = Choice(choice.model, step["effort"], choice.reason)
     if role == EXECUTOR and rejections:
-        step = table["escalation"]
         weaker = _rank(choice.model) < _rank(step["model"])
         severe = last_severity in step["after_severities"]
         if rejections >= step["after_rejections"] or (weaker and severe):

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
 from typing import Any
 
+from msd_tools.messages import say
 from msd_tools.plans.graph import Ancestors, in_order, natural_key
 from msd_tools.plans.model import Task
 from msd_tools.policy.footprint import Footprint, footprint
@@ -16,7 +17,6 @@ from msd_tools.store.config import Config
 
 # A wave is filled from this many ready tasks beyond its size, so planning stays linear.
 LOOK_AHEAD = 32
-NO_PEER = "no other parallel task of its phase is ready"
 
 
 @dataclass(frozen=True)
@@ -32,10 +32,14 @@ def clash(a: Task, b: Task, config: Config) -> str | None:
     return dependency or footprint(a, config).clash(footprint(b, config))
 
 
-def next_wave(ready: Sequence[Task], config: Config) -> Wave:
-    """Choose the tasks that start now, out of those whose dependencies are done."""
+def next_wave(ready: Sequence[Task], config: Config, waiting: Sequence[Task] = ()) -> Wave:
+    """Choose the tasks that start now, out of those whose dependencies are done.
+
+    The tasks that are still `waiting` only serve to explain the wave.
+    """
     first = heapq.nsmallest(config.max_parallel + LOOK_AHEAD, ready, key=_priority)
-    return _wave(first, {task.id: footprint(task, config) for task in first}, config.max_parallel)
+    prints = {task.id: footprint(task, config) for task in first}
+    return _wave(first, prints, config.max_parallel, _dependants(waiting))
 
 
 def plan_waves(tasks: Sequence[Task], config: Config) -> tuple[list[list[str]], dict[str, str]]:
@@ -61,12 +65,11 @@ def plan_waves(tasks: Sequence[Task], config: Config) -> tuple[list[list[str]], 
             return waves, reasons
         size = min(len(ready), config.max_parallel + LOOK_AHEAD)
         first = [heapq.heappop(ready) for _ in range(size)]
-        wave = _wave([by_id[task_id] for _, task_id in first], prints, config.max_parallel)
+        candidates = [by_id[task_id] for _, task_id in first]
+        wave = _wave(candidates, prints, config.max_parallel, dependants)
         waves.append(wave.tasks)
         sorter.done(*wave.tasks)
         for task_id, reason in wave.reasons.items():
-            if reason == NO_PEER:
-                reason = _waiting_peer(by_id[task_id], dependants[task_id])
             reasons.setdefault(task_id, reason)
         for priority, task_id in first:
             if task_id not in wave.tasks:
@@ -105,19 +108,34 @@ def derive_parallel(tasks: Sequence[Task], config: Config) -> dict[str, bool]:
 
 
 def _dependency(task: Task, other: Task) -> str | None:
-    return f"{task.id} depends on {other.id}" if other.id in task.waits_for else None
+    return _why_after(task, other) if other.id in task.waits_for else None
 
 
-def _waiting_peer(task: Task, dependants: Iterable[Task]) -> str:
-    peers = (each for each in dependants if each.parallel and each.phase == task.phase)
-    return next((_dependency(peer, task) for peer in peers), None) or NO_PEER
+def _why_after(task: Task, other: Task) -> str:
+    name = _symbol(task, other)
+    return say(
+        f"order.{'consumes' if name else 'depends'}", task=task.id, other=other.id, name=name
+    )
+
+
+def _symbol(task: Task, other: Task) -> str | None:
+    return next((name for name in task.symbols_consumed if name in other.symbols_created), None)
+
+
+def _waiting_peers(task: Task, dependants: dict[str, list[Task]]) -> list[Task]:
+    return [each for each in dependants[task.id] if each.parallel and each.phase == task.phase]
 
 
 def _priority(task: Task) -> tuple[bool, int, Any]:
     return task.phase is None, task.phase or 0, natural_key(task.id)
 
 
-def _wave(tasks: Sequence[Task], prints: dict[str, Footprint], limit: int) -> Wave:
+def _wave(
+    tasks: Sequence[Task],
+    prints: dict[str, Footprint],
+    limit: int,
+    dependants: dict[str, list[Task]],
+) -> Wave:
     """Start the first of `tasks`, and with it the later ones of its phase that do not clash."""
     if not tasks:
         return Wave([], {})
@@ -141,12 +159,18 @@ def _wave(tasks: Sequence[Task], prints: dict[str, Footprint], limit: int) -> Wa
         if reason := next(filter(None, map(prints[task.id].clash, batch)), None):
             reasons[task.id] = reason
         elif len(batch) >= limit:
-            reasons[task.id] = f"the wave is full (max_parallel is {limit})"
+            reasons[task.id] = say("order.full", limit=limit)
         else:
             batch.append(prints[task.id])
+    chosen = sorted((each.task_id for each in batch), key=natural_key)
+    for task in peers:
+        if task.id in chosen:
+            consumers = [each for each in _waiting_peers(task, dependants) if _symbol(each, task)]
+            reasons |= {each.id: _why_after(each, task) for each in consumers}
     if len(batch) == 1:
-        reasons[first.id] = next(iter(reasons.values()), NO_PEER)
-    return Wave(sorted((each.task_id for each in batch), key=natural_key), reasons)
+        behind = (_why_after(each, first) for each in _waiting_peers(first, dependants))
+        reasons[first.id] = next(iter(reasons.values()), None) or next(behind, say("order.no_peer"))
+    return Wave(chosen, reasons)
 
 
 def _dependants(tasks: Sequence[Task]) -> dict[str, list[Task]]:
@@ -164,11 +188,11 @@ def _held_back(ordered: Sequence[Task]) -> dict[str, str]:
     for task in ordered:
         inherited = next((cause[need] for need in task.waits_for if need in cause), "")
         if task.status == "blocked" and not task.blocked_by_dependency:
-            cause[task.id] = reasons[task.id] = f"{task.id} is blocked"
+            cause[task.id] = reasons[task.id] = say("order.blocked", task=task.id)
         elif inherited:
             cause[task.id] = inherited
             if task.status != "done":
-                reasons[task.id] = f"{task.id} waits, since {inherited}"
+                reasons[task.id] = say("order.waits", task=task.id, cause=inherited)
         elif task.halted:
-            cause[task.id] = f"{task.id} halted"
+            cause[task.id] = say("order.halted", task=task.id)
     return reasons

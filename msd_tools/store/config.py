@@ -16,6 +16,7 @@ RULES = REFERENCES / "rules"
 # Importing the YAML parser would be an eighth of the time of `plan waves`.
 _JSON_TABLES = ("contention",)
 Severity = Literal["critical", "high", "medium", "low"]
+Language = Literal["en", "pt"]
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 SERIOUS = ("critical", "high")
 
@@ -37,6 +38,8 @@ class Config:
     max_parallel: int = 4
     schedule: Literal["plan", "eager"] | None = None
     """None leaves it to the plan's format."""
+    language: Language | None = None
+    """None leaves it to GSD's settings, then to the plan's own words."""
     blocking_severities: list[str] = field(default_factory=lambda: list(SERIOUS))
     blocking_categories: list[str] = field(default_factory=list)
     model_floor: str | None = None

@@ -16,8 +16,9 @@ from msd_tools.machine.events.session import TokensSpent
 from msd_tools.machine.events.tickets import Claimed
 from msd_tools.machine.state import Run
 from msd_tools.machine.ticket import Ticket
+from msd_tools.messages import say, word
 from msd_tools.store.roles import CHECK
-from msd_tools.views.text import UNKNOWN, count
+from msd_tools.text import count, number
 
 
 @dataclass(frozen=True)
@@ -138,15 +139,15 @@ class Cost:
         calls = sum(call.tokens is None and call.role != CHECK for call in self.calls)
         lacks = [count(calls, "agent call")] if calls else []
         if self.orchestrator.partial:
-            lacks.append(f"{'part of ' if None in self._tokens else ''}the orchestrator's work")
-        return " and ".join(lacks)
+            lacks.append(say(f"status.{'part_of_' * (None in self._tokens)}orchestrator"))
+        return f" {word('and')} ".join(lacks)
 
     @property
     def summary(self) -> str:
         if self.total.tokens is None:
-            return UNKNOWN
-        note = f" (partial: no record of {self.missing})" if self.missing else ""
-        return f"{self.total.tokens:,}{note}"
+            return word("unknown")
+        tokens, missing = number(self.total.tokens), self.missing
+        return say("status.partial", tokens=tokens, missing=missing) if missing else tokens
 
 
 def add_up(calls: Sequence[Call]) -> Sum:

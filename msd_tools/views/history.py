@@ -12,8 +12,6 @@ from msd_tools.machine.events.plan import StatusEdited
 from msd_tools.machine.events.review import Judged, Landed, Passed, Rejected
 from msd_tools.machine.events.session import Answered, Asked
 from msd_tools.machine.state import Run
-from msd_tools.machine.task_run import PHASE
-from msd_tools.messages import say
 from msd_tools.plans.findings import Finding
 from msd_tools.store.roles import VERIFIER
 
@@ -40,17 +38,6 @@ class Check:
     flaky: int = 0
     seconds: float = 0
     last: str = "never ran"
-
-
-def name_of(run: Run, task_id: str) -> str:
-    """The task's id or, for one that is not the plan's, what it was for."""
-    task = run.tasks.get(task_id)
-    if task_id == PHASE:
-        return say("ship.names.verification")
-    if not task or not task.internal:
-        return task_id
-    kind = "added" if task.added else "review" if task.review.covers else "hook"
-    return say(f"ship.names.{kind}")
 
 
 def catches(run: Run) -> list[Catch]:

@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 from msd_tools.store.paths import git_dir
-from msd_tools.views.text import clean
+from msd_tools.text import clean
 
 _LONGEST = 600
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$#]|(?<![^\W_])_|_(?![^\W_])")

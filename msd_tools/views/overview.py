@@ -5,24 +5,31 @@ from __future__ import annotations
 from pathlib import Path
 
 from msd_tools.engine.journal import Journal
+from msd_tools.engine.language import stated_language
 from msd_tools.errors import Json, MsdError
+from msd_tools.messages import entry, say, use_language, word
 from msd_tools.plans.load import discover_plans
 from msd_tools.plans.planning.phases import find_planning
 from msd_tools.store.paths import has_git, msd_dir
+from msd_tools.text import clean, more, table
 from msd_tools.views.project_status import UNDER_WAY, project_status, with_phase_facts
 from msd_tools.views.run_view import look
 from msd_tools.views.status import standing
 from msd_tools.views.status_text import MOST_FINDINGS, MOST_ROWS, next_line, paragraphs
-from msd_tools.views.text import clean, more, table
 
 _URGENCY = (*UNDER_WAY, "unfinished", "not started")
 
 
 def plans(top: Path) -> list[Json]:
-    """Every plan in the repository, those that need attention first."""
+    """Every plan in the repository, those that need attention first.
+
+    What is said next is in the project's language, or else in the first plan's.
+    """
     found = [_listed(top, path) for path in dict.fromkeys([*discover_plans(top), *_run_here(top)])]
     order = {state: at for at, state in enumerate(_URGENCY)}
-    return sorted(found, key=lambda plan: order.get(plan["state"], len(order)))
+    found.sort(key=lambda plan: order.get(plan["state"], len(order)))
+    use_language(stated_language(top) or (found[0].get("language") if found else None))
+    return found
 
 
 def _listed(top: Path, path: str) -> Json:
@@ -56,7 +63,7 @@ def project(cwd: Path, top: Path, found: list[Json]) -> Json | None:
 
 def overview_text(project: Json | None, found: list[Json], whole: bool = False) -> str:
     if not found and not project:
-        return "There is no plan here.\nNext: /msd:msd-new-project, or /msd:msd-quick for one task"
+        return say("status.no_plan")
     others, problems = found, [each["problem"] for each in found if each["state"] != "completed"]
     if project and project["problem"]:
         others = [each for each in found if not each["plan"].startswith(f"{project['path']}/")]
@@ -68,7 +75,7 @@ def overview_text(project: Json | None, found: list[Json], whole: bool = False) 
         _milestone_lines(project) if project else [],
         _phase_table(project, whole) if project else [],
         _plan_table(others, whole),
-        [f"Problem: {clean(each)}" for each in problems if each][:MOST_FINDINGS],
+        [say("status.problem", text=clean(each)) for each in problems if each][:MOST_FINDINGS],
         _closing(project, others),
     )
 
@@ -81,9 +88,10 @@ def _milestone_lines(project: Json) -> list[str]:
     def title(milestone: Json) -> str:
         return f"{milestone['version']} {milestone['name']}".strip()
 
+    current = project["milestone"]
     shipped = "; ".join(map(title, project["shipped"]))
-    lines = [f"Milestone: {title(project['milestone'])}"] if project["milestone"] else []
-    return [*lines, clean(f"Shipped: {shipped}", 1000)] if shipped else lines
+    lines = [say("status.milestone", title=title(current))] if current else []
+    return [*lines, clean(say("status.shipped", titles=shipped), 1000)] if shipped else lines
 
 
 def _phase_table(project: Json, whole: bool) -> list[str]:
@@ -91,9 +99,9 @@ def _phase_table(project: Json, whole: bool) -> list[str]:
     rows = []
     for phase in phases if whole else phases[-MOST_ROWS:]:
         plans = f"{phase['done']}/{phase['total']}" if phase["total"] else ""
-        state = phase["state"].replace("_", " ")
+        state = word(phase["state"])
         rows.append([phase["number"], state, plans, clean(phase["name"], 50), phase["reason"]])
-    heading = ["Phase", "State", "Plans", "Name", "Why"]
+    heading = entry("status.phase_columns")
     return table([heading, *rows]) + more(len(phases) - len(rows)) if rows else []
 
 
@@ -101,8 +109,9 @@ def _plan_table(found: list[Json], whole: bool) -> list[str]:
     rows = []
     for plan in found if whole else found[:MOST_ROWS]:
         done = f"{plan['done']}/{plan['total']}" if "done" in plan else ""
-        rows.append([plan["state"], done, plan["plan"]])
-    return table([["State", "Done", "Plan"], *rows]) + more(len(found) - len(rows)) if rows else []
+        rows.append([word(plan["state"]), done, plan["plan"]])
+    heading = entry("status.plan_columns")
+    return table([heading, *rows]) + more(len(found) - len(rows)) if rows else []
 
 
 def _closing(project: Json | None, others: list[Json]) -> list[str]:
@@ -115,7 +124,7 @@ def _closing(project: Json | None, others: list[Json]) -> list[str]:
     if waiting and (not here or waiting[0]["state"] in UNDER_WAY):
         return [next_line(waiting[0])]
     if project and here:
-        where = f"You are at phase {here['number']}, {here['name']}: {here['reason']}"
+        where = say("status.here", **here)
         return [clean(where), next_line(here | {"next": project["next"]})]
     command = project["next"] if project else None
-    return [f"Next: {command or '/msd:msd-quick, or plan more work'}"]
+    return [say("status.next", command=command or say("status.more_work"))]

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from datetime import datetime, timedelta
 
+from msd_tools.engine.progress import name_of
 from msd_tools.machine.state import Run
 from msd_tools.machine.task_run import TaskRun
+from msd_tools.messages import say, word
 from msd_tools.plans.graph import ancestors
 from msd_tools.store.roles import label_of
 from msd_tools.views.cost import Call, Cost
-from msd_tools.views.history import name_of
 from msd_tools.views.markup import Escaper
 from msd_tools.views.status import step_of
 
@@ -75,17 +76,17 @@ def timeline(run: Run, cost: Cost, escape: Escaper) -> str:
     """A bar for each call, or where those are many, for each task."""
     if not cost.calls or len(cost.by_task) > MOST_TASKS + 2:
         return ""
-    axis = "%M:%S" if cost.seconds < 3600 else "%-Hh%M" if cost.seconds < 86400 else "day %-d %H:%M"
+    axis = (
+        "%M:%S" if cost.seconds < 3600 else "%-Hh%M" if cost.seconds < 86400 else say("report.days")
+    )
     lines = [*_GANTT, f"axisFormat {axis}"]
     for task_id, calls in cost.by_task.items():
         task = run.tasks.get(task_id)
         if is_detailed(cost):
-            lines.append(f"section {escape.mermaid(name_of(run, task_id), 12)}")
+            lines.append(f"section {escape.mermaid(name_of(run, task_id), 24)}")
             lines += [_bar(_label(call), _tag(call), [call]) for call in calls]
         else:
-            label = escape.mermaid(
-                f"{name_of(run, task_id)} {task.spec.title if task else 'checks'}", 40
-            )
+            label = escape.mermaid(f"{name_of(run, task_id)} {task.spec.title if task else ''}", 40)
             # A line that starts with one of Mermaid's keywords, or a date, would be no bar.
             label = label if label[0] == "#" else f"#{ord(label[0])};{label[1:]}"
             lines.append(_bar(label, _TAGS[_standing(task) if task else "done"], calls))
@@ -98,8 +99,8 @@ def is_detailed(cost: Cost) -> bool:
 
 def _label(call: Call) -> str:
     again = f" {call.attempt}" if call.attempt > 1 else ""
-    result = "" if call.result in ("done", "passed") else f", {call.result}"
-    return f"{label_of(call.role)}{again}{result}"
+    result = "" if call.result in ("done", "passed") else f", {word(call.result)}"
+    return f"{word(label_of(call.role))}{again}{result}"
 
 
 def _tag(call: Call) -> str:

@@ -9,6 +9,7 @@ from msgspec import to_builtins
 
 from msd_tools.engine import start
 from msd_tools.engine.context import RunContext
+from msd_tools.engine.eager_saving import eager_saving
 from msd_tools.engine.effects.static_checks import gates_for
 from msd_tools.engine.plan_files import status_of
 from msd_tools.engine.reconcile import require_sound, take_in_plan
@@ -17,6 +18,7 @@ from msd_tools.machine.dispatch import model_for
 from msd_tools.machine.enums import Step
 from msd_tools.machine.state import DEFAULT_EXECUTOR, Run
 from msd_tools.machine.task_run import PHASE, TaskRun
+from msd_tools.messages import say
 from msd_tools.plans.graph import in_order
 from msd_tools.plans.load import load_plan
 from msd_tools.plans.model import Task
@@ -62,6 +64,7 @@ def preview(argument: str, cwd: Path, request: start.Request) -> Json:
             bound: sum(task["calls"][bound] for task in tasks) + bool(verifier) + bool(review)
             for bound in ("least", "most")
         },
+        "eager_saving": eager_saving(context),
         "has_git": has_git(context.top),
         "instructions": instructions(context.top, cwd),
         "next": run.resume_command + flags,
@@ -95,7 +98,7 @@ def _order(run: Run) -> tuple[list[list[str]], dict[str, str]]:
     if not run.in_waves:
         starting = {task for wave in waves for task in wave}
         waves, reasons = [[task.id for task in in_order(tasks) if task.id in starting]], {}
-    return [begun, *waves] if begun else waves, reasons | dict.fromkeys(begun, "already under way")
+    return [begun, *waves] if begun else waves, reasons | dict.fromkeys(begun, say("order.begun"))
 
 
 def _task(context: RunContext, task: TaskRun) -> Json:
@@ -107,7 +110,7 @@ def _task(context: RunContext, task: TaskRun) -> Json:
         "executor": asdict(model_for(run, task, EXECUTOR)),
         "gates": {role: asdict(model_for(run, task, role)) for role in choice.gates},
         "later_gates": choice.later,
-        "gates_reason": choice.reason if run.mode.gates != "none" else "a phase needs --gates",
+        "gates_reason": choice.reason,
         "commands": task.spec.commands,
         "calls": _calls(run, task, choice.gates),
     }

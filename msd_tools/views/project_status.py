@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from msd_tools.errors import Json, MsdError
-from msd_tools.messages import one_line, shell_word
+from msd_tools.messages import one_line, say, shell_word
 from msd_tools.plans.planning.phases import planning_of, refuse_links, refuse_workstreams
 from msd_tools.plans.planning.position import phase_at_hand
 from msd_tools.plans.planning.project import Phase, Project
@@ -86,7 +86,7 @@ def with_phase_facts(plan: Json, top: Path) -> Json:
     phase = Phase(Project(planning_of(folder)), folder)
     state, reason, command = standing(phase, shell_word(folder.name))
     if state == "complete" and plan["state"] != "completed":
-        done = {"state": "completed", "reason": reason or "the roadmap ticks it"}
+        done = {"state": "completed", "reason": reason or say("status.phase.ticked")}
         return plan | done | {"next": command or "/msd:msd-status"} if phase.is_closed else plan
     if command and plan["state"] in ("unfinished", "completed"):
         return plan | {"reason": reason, "next": command}

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from msd_tools.engine import journal, sessions
 from msd_tools.engine.context import RunContext
+from msd_tools.engine.language import language_of, stated_language
 from msd_tools.engine.reconcile import branch_trouble, require_sound, take_in_plan
 from msd_tools.errors import MsdError
 from msd_tools.machine.enums import RunState, Step, Verification
 from msd_tools.machine.events.run import Opened
+from msd_tools.messages import use_language
 from msd_tools.plans.load import load_plan
 from msd_tools.plans.model import Plan
 from msd_tools.store.config import load_config
@@ -24,6 +27,9 @@ class RunView:
         self._context = RunContext(top, plan_path, read_only=True)
         self.run = self._context.run
         self.was_run = bool(self.run.events)
+        # The setting counts at once, although a run takes it in only when it is next started.
+        self.language = stated_language(top, self.run.project) or self.run.config.language
+        use_language(self.language)
         self.problem = ""
         """Why the plan's files could not be taken into account."""
 
@@ -52,6 +58,8 @@ class RunView:
             context.plan = plan
         if not self.was_run:
             config = load_config(plan.top)
+            config = replace(config, language=language_of(plan))
+            self.language = config.language
             mode = context.writer.run_mode()
             context.record(Opened(plan.path, plan.format, plan.project, mode, config))
         elif run.in_flight and (trouble := branch_trouble(context)):

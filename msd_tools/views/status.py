@@ -29,6 +29,7 @@ def standing(view: RunView) -> Json:
     return {
         "plan": run.plan,
         "format": run.format,
+        "language": view.language or "en",
         "state": state,
         "reason": run.reason if state in ("paused", "blocked") else "",
         "problem": view.problem,

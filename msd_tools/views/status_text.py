@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 
 from msd_tools.errors import Json
-from msd_tools.messages import listing
+from msd_tools.messages import entry, listing, say, word
 from msd_tools.store.roles import label_of
-from msd_tools.views.text import amount, clean, count, duration, more, table
+from msd_tools.text import amount, clean, count, duration, more, number, table
 
 MOST_ROWS = 60
 MOST_FINDINGS = 20
@@ -16,7 +16,9 @@ _LONGEST_LINE = 1000
 
 def status_text(status: Json, whole: bool = False) -> str:
     tasks, left_out = pick(status["tasks"], None if whole else MOST_ROWS)
-    rest = [f"Not shown: {left_out}. --all shows them."] if left_out else []
+    rest = (
+        [f"{say('status.not_shown', tasks=left_out)}. {say('status.show_all')}"] if left_out else []
+    )
     findings = finding_lines(status)
     if not whole and len(findings) > MOST_FINDINGS:
         findings[MOST_FINDINGS:] = more(len(findings) - MOST_FINDINGS)
@@ -24,15 +26,15 @@ def status_text(status: Json, whole: bool = False) -> str:
         [status["plan"], headline(status)],
         table(task_rows(tasks)) + rest,
         *(_account(task) for task in tasks if task["account"]),
-        ["Open findings:", *findings] if findings else [],
-        [*notes(status), *(f"Warning: {text}" for text in status["warnings"])],
+        [say("status.findings"), *findings] if findings else [],
+        [*notes(status), *(say("status.warning", text=text) for text in status["warnings"])],
         closing(status),
     )
 
 
 def _account(task: Json) -> list[str]:
     lines = [f"  {clean(line, _LONGEST_LINE)}" for line in task["account"]]
-    return [f"Why {clean(task['id'], 30)} is blocked:", *lines]
+    return [say("status.why_blocked", task=clean(task["id"], 30)), *lines]
 
 
 def paragraphs(*blocks: list[str]) -> str:
@@ -41,7 +43,8 @@ def paragraphs(*blocks: list[str]) -> str:
 
 def headline(status: Json) -> str:
     time = f", {duration(status['cost']['seconds'])}" if status["cost"] else ""
-    return f"{status['state']}: {status['done']:,} of {count(status['total'], 'task')} done{time}"
+    done, tasks = number(status["done"]), count(status["total"], "task")
+    return say("status.headline", state=word(status["state"]), done=done, tasks=tasks) + time
 
 
 def pick(tasks: list[Json], most: int | None) -> tuple[list[Json], str]:
@@ -54,19 +57,18 @@ def pick(tasks: list[Json], most: int | None) -> tuple[list[Json], str]:
     order = sorted(range(len(tasks)), key=urgency)
     shown = order[:most]
     steps = Counter(tasks[at]["step"] for at in order[len(shown) :])
-    left_out = ", ".join(f"{number:,} {step}" for step, number in steps.items())
+    left_out = ", ".join(f"{number(size)} {word(step)}" for step, size in steps.items())
     return [tasks[at] for at in sorted(shown)], left_out
 
 
 def task_rows(tasks: list[Json]) -> list[list[str]]:
-    heading = ["Task", "Step", "Try", "Model", "Time", "Tokens", "Waits for", "Title"]
-    return [heading, *map(_row, tasks)]
+    return [entry("status.columns"), *map(_row, tasks)]
 
 
 def _row(task: Json) -> list[str]:
     return [
         clean(task["id"], 30),
-        task["step"],
+        "+".join(map(word, task["step"].split("+"))),
         f"{task['attempt']}/{task['attempts_allowed']}" if task["attempt"] else "",
         clean(task["model"] or "", 24),
         duration(task["seconds"]) if task["calls"] else "",
@@ -79,7 +81,7 @@ def _row(task: Json) -> list[str]:
 def finding_lines(status: Json) -> list[str]:
     return [
         clean(
-            f"{task['id']} {found['severity']} ({label_of(found['gate'])}) "
+            f"{task['id']} {word(found['severity'])} ({word(label_of(found['gate']))}) "
             f"{'' if found['place'] == '-' else found['place']} {found['problem']}",
             240,
         )
@@ -89,26 +91,26 @@ def finding_lines(status: Json) -> list[str]:
 
 
 def notes(status: Json) -> list[str]:
-    running = status["state"] == "running"
+    checking = status["state"] == "running" and status["checking"]
     lines = [
-        "Claude Code ended before the run did." if status["state"] == "interrupted" else "",
+        say("status.interrupted") if status["state"] == "interrupted" else "",
         status["reason"],
-        f"Problem: {status['problem']}" if status["problem"] else "",
-        f"Checking: {status['checking']}" if running and status["checking"] else "",
-        *(f"Question: {text}" for text in status["questions"]),
+        say("status.problem", text=status["problem"]) if status["problem"] else "",
+        say("status.checking", command=checking) if checking else "",
+        *(say("status.question", text=text) for text in status["questions"]),
     ]
     return [clean(line, _LONGEST_LINE) for line in lines if line]
 
 
 def closing(status: Json) -> list[str]:
-    cost = status["cost"]
-    limit = f"; the limit is {cost['max_tokens']:,}" if cost and cost["max_tokens"] else ""
-    own = cost["orchestrator"]["tokens"] if cost else None
-    share = f", of which the orchestrator's {own:,}" if own else ""
-    tokens = [f"Tokens: {cost['summary']}{share}{limit}"] if cost else []
-    return [*tokens, next_line(status)]
+    if not (cost := status["cost"]):
+        return [next_line(status)]
+    line = say("status.tokens", summary=cost["summary"])
+    for name, tokens in (("share", cost["orchestrator"]["tokens"]), ("limit", cost["max_tokens"])):
+        line += say(f"status.{name}", tokens=number(tokens)) if tokens else ""
+    return [line, next_line(status)]
 
 
 def next_line(status: Json) -> str:
-    label = "Next, if it stops" if status["state"] == "running" else "Next"
-    return f"{label}: {status['next']}"
+    name = "next_if_stopped" if status["state"] == "running" else "next"
+    return say(f"status.{name}", command=status["next"])

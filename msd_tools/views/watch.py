@@ -11,10 +11,11 @@ from rich.table import Table
 from rich.text import Text
 
 from msd_tools.errors import Json
+from msd_tools.messages import say
+from msd_tools.text import clean, filled, table
 from msd_tools.views import status_text
 from msd_tools.views.run_view import RunView, look
 from msd_tools.views.status import status
-from msd_tools.views.text import clean, filled, table
 
 _TICK_SECONDS = 0.5
 _MOST_NOTES = 5
@@ -58,7 +59,7 @@ def frame(status: Json, height: int) -> Group:
         progress,
         Text(),
         *lines,
-        *([_line(f"Not shown: {left_out}", "dim")] if left_out else []),
+        *([_line(say("status.not_shown", tasks=left_out), "dim")] if left_out else []),
         Text(),
         *(_line(note, "yellow") for note in notes),
         _line(status_text.closing(status)[0]),

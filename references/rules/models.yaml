@@ -23,3 +23,5 @@ escalation:
   effort: xhigh
   after_rejections: 2
   after_severities: [critical, high]
+  # These gates get the same effort whenever a condition above gives them this model.
+  gates: [tech_review]

@@ -80,7 +80,7 @@ def test_a_run_completes(open_rig, project, tmp_path, skill, mode, options):
         denials = (each.get("permission_denials", []) for each in runs.messages(shown))
         assert {d["tool_input"]["command"] for each in denials for d in each} <= {NOT_BOOKKEEPING}
         assert not (project.top / "ran").exists()
-    for line in ("T1 executor, attempt 1: done", "MSD 1/1 · T1 qa, attempt 1") * hooks:
+    for line in (": built", ": QA passed it") * hooks:
         assert (runs.notices(shown) if headless else shown).count(line) == 1
 
 

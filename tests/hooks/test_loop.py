@@ -35,7 +35,7 @@ def test_the_run_closes_after_its_last_result_was_shown(session, first):
     gate = session.spawn(due_in(session.notify(gate))["actions"][0])
     session.finish(gate, APPROVED)
     assert session.stop() == {} and session.run.state == "completed"
-    assert session.notify(gate)["systemMessage"].startswith("MSD 1/1 · T1 tech_review")
+    assert session.notify(gate)["systemMessage"].startswith("MSD 1/1 · T1 Nome: review passed it")
     assert session.write("src/T1.py") == session.bash("git commit -m mine") == {}
     assert session.stop() == {} and not session.is_open
 

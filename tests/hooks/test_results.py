@@ -24,7 +24,7 @@ def test_a_foreground_report_is_replaced_by_a_receipt(session, first, project):
     content = [{"type": "text", "text": LONG}]
     answer = session.returned(first, status="completed", agentId="a1", content=content)
     assert "word word" not in json.dumps(answer)
-    assert answer["systemMessage"] == "MSD 0/1 · T1 executor, attempt 1: done"
+    assert answer["systemMessage"] == "MSD 0/1 · T1 Nome: built"
     assert roles(answer) == ["qa"] and "word word" in session.run.tasks["T1"].build.summary
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from msd_tools.messages import use_language
 from msd_tools.plans.findings import Finding
 from msd_tools.plans.model import Task
 from msd_tools.policy.gates import GateChoice, choose_gates, qa_must_repeat
@@ -22,7 +23,7 @@ def task(title="Work", paths=("src/a.py",), **fields):
 @pytest.mark.parametrize("gates", [[], ["qa"], BOTH])
 def test_declared_gates_hold_even_on_a_critical_path(gates):
     choice = choose_gates(task(paths=["auth/a.py"], gates=gates), Config(), ["jwt.py"])
-    assert choice == GateChoice(gates, "declarado no frontmatter")
+    assert choice == GateChoice(gates, "declared by the task")
 
 
 @pytest.mark.parametrize(
@@ -46,6 +47,7 @@ def test_declared_gates_hold_even_on_a_critical_path(gates):
     ],
 )
 def test_inference(given, gates, reason):
+    use_language("en", agent_spec=True)
     choice = choose_gates(given, Config())
     assert choice.gates == gates and reason in choice.reason
 

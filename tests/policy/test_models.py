@@ -15,12 +15,12 @@ def files(count):
 @pytest.mark.parametrize(
     ("task", "model", "reason"),
     [
-        (PLAIN, "sonnet", "fallback"),
-        (DECLARED, "sonnet", "declarado"),
+        (PLAIN, "sonnet", "the default"),
+        (DECLARED, "sonnet", "declared"),
         (Task("T1", paths_modify=["db/migrações/01.sql"]), "opus", "rule: critical_path"),
         (Task("T1", risk="ALTO"), "opus", "rule: high_risk"),
         (Task("T1", paths_create=files(10)), "opus", "rule: many_new_files"),
-        (Task("T1", paths_create=files(9), paths_modify=["a.py"]), "sonnet", "fallback"),
+        (Task("T1", paths_create=files(9), paths_modify=["a.py"]), "sonnet", "the default"),
     ],
 )
 def test_executor_is_declared_then_by_rule_then_sonnet(task, model, reason):
@@ -43,7 +43,7 @@ def test_escalation(declared, rejections, severity, model, effort):
     task = Task("T1", model=declared)
     got = choose_model("executor", task, Config(), rejections=rejections, last_severity=severity)
     assert (got.model, got.effort) == (model, effort)
-    assert got.reason == (f"auto-escalated, attempt={rejections + 1}" if effort else "declarado")
+    assert got.reason == (f"auto-escalated, attempt={rejections + 1}" if effort else "declared")
 
 
 @pytest.mark.parametrize(
@@ -59,12 +59,13 @@ def test_escalation(declared, rejections, severity, model, effort):
     ],
 )
 def test_gates_have_their_own_models(task, facts, qa, review):
-    got = [choose_model(role, task, Config(), **facts).model for role in ("qa", "tech_review")]
-    assert got == [qa, review]
+    got = [choose_model(role, task, Config(), **facts) for role in ("qa", "tech_review")]
+    assert [each.model for each in got] == [qa, review]
+    assert [each.effort for each in got] == [None, "xhigh" if review == "opus" else None]
 
 
 def test_floor_and_ceiling_bind_declared_and_escalated_models():
     raised = choose_model("executor", DECLARED, Config(model_floor="opus"))
     capped = choose_model("executor", PLAIN, Config(model_ceiling="sonnet"), rejections=2)
-    assert raised == Choice("opus", None, "declarado, model_floor")
+    assert raised == Choice("opus", None, "declared, model_floor")
     assert capped == Choice("sonnet", "xhigh", "auto-escalated, attempt=3, model_ceiling")

@@ -19,7 +19,7 @@ def planned(project):
         ("executor", 1, ["sonnet", None, "declarado"]),
         ("go-task-developer", 2, ["opus", "xhigh", "auto-escalated, attempt=2"]),
         ("agent-spec-qa-validator", 1, ["opus", None, "rule: critical_path"]),
-        ("msd:agent-spec-staff-architecture-review", 1, ["opus", None, "rule: critical_path"]),
+        ("msd:agent-spec-staff-architecture-review", 1, ["opus", "xhigh", "rule: critical_path"]),
     ],
 )
 def test_a_tasks_agents(planned, agent, attempt, answer):

@@ -5,8 +5,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from msd_tools.plans.load import load_plan
+from msd_tools.text import clean
 from msd_tools.views.markup import Escaper
-from msd_tools.views.text import clean
 from tests.plans.planning.support import PHASE, fill
 from tests.views.stage import HOSTILE, PLAN, finding, write_plan
 

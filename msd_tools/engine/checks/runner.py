@@ -43,7 +43,7 @@ def run_check(plan: str, ticket_id: str, command: str, cwd: Path) -> Json:
         with turn(context.plan_path, context.top) as context:
             held.close()
             _record(context, context.run.tickets[ticket.id], exits, committed_rewrites)
-    return actions.due(context.run, context.log)
+    return actions.after_command(context)
 
 
 def _run_twice_if_red(context: RunContext, ticket: Ticket) -> list[Exit]:
@@ -80,7 +80,7 @@ def _run_hook(context: RunContext, ticket: Ticket) -> tuple[list[Exit], bool]:
             return [done], rewrote
         stuck = rewrote or rewrite_files(repo, end, rewritten)
         if stuck or commit(repo, end, rewritten, say("commit.hook", task=task.id)).conflicts:
-            tail = f"{done.tail}\n{say('note.hook_rewrites')}"
+            tail = f"{done.tail}\n{say('prompt.hook_rewrites')}"
             return [done._replace(code=done.code or 1, tail=tail)], rewrote
         rewrote = True
 

@@ -88,7 +88,7 @@ def commit_for(context: RunContext, task: TaskRun, names: list[str], message: st
         if path in names or (in_folder and (works_alone or claims(context, task, path))):
             paths.append(path)
     if not paths:
-        return {"commit": None, "files": [], "note": say("note.nothing_to_commit")}
+        return {"commit": None, "files": [], "note": say("prompt.nothing_to_commit")}
     done = commit(repo, old, context.now(), message, paths)
     if done.conflicts:
         cause = f"{listing(done.conflicts)} also hold uncommitted edits that are not this plan's"
@@ -143,7 +143,7 @@ def close_wave(context: RunContext) -> None:
     if not has_pre_commit(repo) or head_snapshot(repo) == waves.unhooked_since:
         context.record(WaveClosed())
         return
-    title = say("note.hook_task", tasks=listing(waves.latest))
+    title = say("prompt.hook_task", tasks=listing(waves.latest))
     hook_task = Task(f"wave-{waves.count}", title, commands=[PRE_COMMIT], text=title)
     context.record(WaveClosed(hook_task, context.now()))
 

@@ -37,7 +37,7 @@ def follow_run_state(context: RunContext) -> None:
 def reinstate(context: RunContext, task: TaskRun) -> None:
     """Put back the commits that were withdrawn for this task, so that it can add to them."""
     if (record := _record(context, task)).exists():
-        history.reinstate(context.repo, record, say("history.reinstated", task=task.id))
+        history.reinstate(context.repo, record, say("commit.reinstated", task=task.id))
 
 
 def drop_refused_versions(context: RunContext, task: TaskRun) -> None:

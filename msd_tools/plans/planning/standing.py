@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from msd_tools.messages import say
 from msd_tools.plans.planning.project import Phase
 
 
@@ -19,25 +20,29 @@ def standing(phase: Phase, argument: str) -> Standing:
     folder = phase.folder
     plan, execute = f"/msd:msd-plan-phase {argument}", f"/msd:msd-execute-phase {argument}"
     if phase.is_shipped:
-        return Standing("complete", "shipped")
+        return Standing("complete", _why("shipped"))
     if failed := folder.unplanned_failures():
         state = "complete" if phase.is_closed else "gaps_found"
-        return Standing(state, f"{failed[0].name} has failed checks", f"{plan} --gaps")
+        return Standing(state, _why("failed", file=failed[0].name), f"{plan} --gaps")
     if phase.is_done:
         left = ", ".join(folder.left[:5])
-        return Standing("complete", f"ticked, though {left} has no summary" if left else "")
+        return Standing("complete", _why("no_summary", plans=left) if left else "")
     if phase.entry.is_deferred:
-        return Standing("deferred", "the roadmap puts it off")
-    left = f"{len(folder.left)} of {len(folder.progress)} plans left"
-    halted = f"{', '.join(folder.halted[:5])} halted; see its summary"
+        return Standing("deferred", _why("deferred"))
+    left = _why("left", left=len(folder.left), total=len(folder.progress))
+    halted = _why("halted", plans=", ".join(folder.halted[:5]))
     # Once the checks have passed in NN-UAT.md, only the run's sign-off is missing.
     check = execute if folder.is_accepted() else f"/msd:msd-verify-work {argument}"
     reason, command = {
-        "unplanned": ("it has no plans yet", plan),
+        "unplanned": (_why("unplanned"), plan),
         "planned": (left, execute),
         "executing": (halted if folder.halted else left, execute),
-        "unverified": ("built, but not verified as it is now", execute),
-        "gaps_found": ("its verification found gaps", f"{plan} --gaps"),
-        "human_needed": ("built, and waits for a human check", check),
+        "unverified": (_why("unverified"), execute),
+        "gaps_found": (_why("gaps_found"), f"{plan} --gaps"),
+        "human_needed": (_why("human_needed"), check),
     }[phase.status]
     return Standing(phase.status, reason, command)
+
+
+def _why(name: str, **facts: object) -> str:
+    return say(f"status.phase.{name}", **facts)

@@ -1,8 +1,4 @@
 # Work that the user adds to a run, and the account of a blocked task.
-follows: |-
-  {text}
-
-  The user asked for this as an addition to {task} ({title}).
 reopened: "{task} was added after the run had completed. `msd-tools run start {plan}` builds it."
 attempt: "Attempt {number} ({model}) tried: {tried} Rejected by {by}: {found}"
 no_summary: "(its executor left no account.)"

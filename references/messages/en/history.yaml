@@ -6,4 +6,3 @@ remains: >-
   {task}: content that the pre-commit hook refused is still in the commits after {base}. MSD leaves
   them alone, since one is not its own, or a remote, tag or other branch has it. If it was a secret,
   replace that secret.
-reinstated: "chore({task}): restore the wave's changes"

@@ -1,4 +1,4 @@
-# Warnings and progress, for the user.
+# Warnings and notes, for the user.
 unstaged: "{task} is approved but not staged, since unstaged edits overlap it in {files}. Stage those files, then run `msd-tools git stage {plan} {task}`."
 rewritten: "{files} changed while `{command}` ran. Those edits are no task's, and stay unstaged."
 outdated: "{task}'s saved change no longer fits {files}, so it is built again. The snapshot {saved} has the old one."
@@ -8,11 +8,7 @@ removed: "{task} was removed from the plan while under way. Its edits stay in th
 redefined: "{task}'s text changed while it was under way, and the gates judge it by the new text."
 no_checks: "No test command is known, so MSD ran no suite."
 liveness: "Runs in a subagent: no output until it returns, usually in 1 to 10 minutes."
-progress: "MSD {done}/{total} · {task} {role}, attempt {attempt}: {result}"
-nothing_to_commit: "Nothing new in those files. That is normal for planning files, which MSD commits itself, and for ignored ones."
 faulty_checks: "{task} is done although these fail, since its executor found the plan's command at fault: {commands}"
-hook_task: "Make the repository's pre-commit hook pass on the commits of {tasks}, without changing or bypassing the hook"
-hook_rewrites: "The hook rewrites files, and MSD could not settle that by committing its result."
 shadowed: "/{name} ran a skill from your {source}, not MSD's. To use MSD, type /msd:{name}."
 stopped: "MSD {state}: {reason} To go on, type {resume}"
 cleared: "An MSD run is open here. To go on, type {resume}"

@@ -1,5 +1,5 @@
 # How the executor was chosen, for the log.
-argument: argumento explícito
-asked: descoberta interativa
-earlier: run anterior
-default: default
+argument: named in the command
+asked: the user's choice
+earlier: as in the earlier run
+default: the default

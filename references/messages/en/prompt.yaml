@@ -9,3 +9,10 @@ malformed: "Not filed: {error}. {hint}"
 filed: "{ticket} is filed."
 not_filed: "{ticket} was not filed ({why})."
 shorten: "Your report is filed. Now end with this one line and nothing else: {ticket} is filed."
+hook_task: "Make the repository's pre-commit hook pass on the commits of {tasks}, without changing or bypassing the hook"
+hook_rewrites: "The hook rewrites files, and MSD could not settle that by committing its result."
+nothing_to_commit: "Nothing new in those files. That is normal for planning files, which MSD commits itself, and for ignored ones."
+addition: |-
+  {text}
+
+  The user asked for this as an addition to {task} ({title}).

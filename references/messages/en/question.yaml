@@ -1,7 +1,7 @@
 # A recommended option never discards work and never waives a gate.
 executor:
   text: "Which agent should build the tasks? This project has: {names}."
-  options: {default: "Default (orquestrador genérico)"}
+  options: {default: "Default (a general agent)"}
   recommended: default
   free_text: true
 checks:

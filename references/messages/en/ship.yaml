@@ -35,9 +35,3 @@ refused:
   - commit_refused
   - "git refused the commit {id}: {output}"
   - "Earlier commits stand and the rest is still staged. Mend the cause, then run the same command."
-# What a report calls the work that a run adds to the plan's.
-names:
-  added: "Added on request"
-  review: "Review of the whole change"
-  hook: "Pre-commit hook"
-  verification: "Verification"

@@ -1,22 +1,24 @@
-# Why a task gets its model and its gates, in agent-spec's wording.
-declared_model: declarado
-declared_gates: declarado no frontmatter
-risk: "inferido: {risk}"
-kind: "inferido: tipo={kind}"
-fast_kind: "inferido: tipo={kind}, sem critical_paths"
-grown: "{reason}; fast path retirado pelo diff"
+# Why a task gets its model and its gates.
+declared_model: declared
+declared_gates: declared by the task
+rule: "rule: {rule}"
+fallback: the default
+risk: "inferred from {risk}"
+kind: "inferred: {name}"
+fast_kind: "inferred: {name}, on no critical path"
+grown: "{reason}; the change went beyond the plan"
 gates_on: --gates
-gates_off: sem --gates
-suspicions: indícios para o QA
-only_style: "só bloqueios de estilo: {categories}"
+gates_off: a phase needs --gates
+suspicions: MSD has doubts for QA to settle
+only_style: "only style was rejected: {categories}"
 repeat_qa:
-  not_by_review: a rejeição não veio do Tech Review
-  behaviour: "categorias que podem mudar o comportamento: {categories}"
-  critical_path: a task toca área crítica
-  security_flags: o QA levantou security_flags
-  high_risk: "risk: high"
-  files_changed: a correção mudou o conjunto de arquivos
-whole_review: "{reason}; Tech Review ao final, sobre a mudança inteira"
-review_fix: correção da revisão final
-checks_only: só roda os testes
-empty: patch vazio
+  not_by_review: the rejection was not the review's
+  behaviour: "the fix may change behaviour: {categories}"
+  critical_path: the task touches a critical path
+  security_flags: QA raised security flags
+  high_risk: the task's risk is high
+  files_changed: the fix changed which files the task touches
+whole_review: "{reason}; reviewed at the end, with the whole change"
+review_fix: a fix for the final review
+checks_only: it only runs the tests
+empty: the patch is empty

@@ -68,7 +68,7 @@ def task_text(task_id, deps="—", creates="N/A", uses="N/A", create=None, modif
     return (
         f"# Task\n\n## 1. Identificação\n- **ID**: {task_id}\n- **Status**: A Fazer\n"
         f"- **Dependências**: {deps}\n- **Símbolos públicos criados**: {creates}\n"
-        f"- **Símbolos consumidos**: {uses}\n\n## 4. Aceite Técnico\n- [ ] Funciona\n\n"
+        f"- **Símbolos consumidos**: {uses}\n\n## 4. Aceite Técnico\n- [ ] It works\n\n"
         f"### 5.1 Arquivos a Criar\n| Arquivo | Descrição |\n|---|---|\n"
         f"| {create or f'`src/{task_id}.py`'} | novo |\n\n"
         f"### 5.2 Arquivos a Modificar\n| Arquivo | Modificação |\n|---|---|\n"

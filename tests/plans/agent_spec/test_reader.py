@@ -94,7 +94,7 @@ def test_text_outlasts_statuses_and_boxes(project):
     feature.replace("tasks/T1.md", "A Fazer", "**Concluído** (ontem)")
     feature.replace("tasks/T1.md", "[ ]", "[x]")
     assert feature.task("T1").text == before
-    feature.replace("tasks/T1.md", "Funciona", "Voa")
+    feature.replace("tasks/T1.md", "It works", "It flies")
     assert feature.task("T1").text != before
 
 

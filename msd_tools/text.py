@@ -5,9 +5,8 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Sequence
 
-from msd_tools.messages import one_line
+from msd_tools.messages import entry, one_line, say, word
 
-UNKNOWN = "unknown"
 _JOINERS = "\u200c\u200d"
 
 
@@ -27,7 +26,7 @@ def _visible(char: str) -> str:
 
 def duration(seconds: float | None) -> str:
     if seconds is None:
-        return UNKNOWN
+        return word("unknown")
     minutes, rest = divmod(round(seconds), 60)
     if minutes >= 60:
         return f"{minutes // 60}h{minutes % 60:02}m"
@@ -35,16 +34,21 @@ def duration(seconds: float | None) -> str:
 
 
 def amount(tokens: int | None, partial: bool = False) -> str:
-    return UNKNOWN if tokens is None else f"{tokens:,}{'+' if partial else ''}"
+    return word("unknown") if tokens is None else number(tokens) + "+" * partial
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def number(value: int) -> str:
+    return f"{value:,}".replace(",", word("thousands"))
+
+
+def count(value: int, noun: str) -> str:
+    one, many = entry(f"noun.{noun}")
+    return f"{number(value)} {one if value == 1 else many}"
 
 
 def more(left_out: int) -> list[str]:
     """The line that follows a list which was cut short."""
-    return [f"{left_out:,} more. --all shows them."] if left_out else []
+    return [say("status.more", count=number(left_out))] if left_out else []
 
 
 def filled(rows: Sequence[Sequence[str]]) -> list[list[str]]:

@@ -1,0 +1,6 @@
+added: "Acrescentada a pedido"
+review: "Revisão da mudança inteira"
+hook: "Hook de pre-commit"
+phase: "Verificação"
+baseline: "Teste inicial"
+final: "Teste final"

@@ -1,0 +1,7 @@
+task: [tarefa, tarefas]
+wave: [onda, ondas]
+file: [arquivo, arquivos]
+byte: [byte, bytes]
+rejection: [rejeição, rejeições]
+agent call: [chamada de agente, chamadas de agente]
+minor finding: [ressalva, ressalvas]

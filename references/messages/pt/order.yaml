@@ -1,0 +1,15 @@
+no_peer: nenhuma outra tarefa paralela da mesma fase está pronta
+depends: "{task} depende de {other}"
+consumes: "{task} consome o símbolo {name}, criado por {other}"
+share: "{task} e {other} compartilham {name}"
+no_symbols: "{task} não tem os campos de símbolos, então não há como provar que é independente"
+no_paths: "{task} não declara arquivos, então não há como provar que é independente"
+vague: "{task} declara o caminho {path}, que não é um único arquivo do repositório"
+busy_folder: "a pasta de alta contenção {path}/"
+busy_file: "o arquivo de alta contenção {path}"
+path: "o caminho {path}"
+full: "a onda está cheia (max_parallel é {limit})"
+blocked: "{task} está bloqueada"
+halted: "{task} parou"
+waits: "{task} aguarda, pois {cause}"
+begun: já em andamento

@@ -1,0 +1,20 @@
+in_waves: "{tasks} a executar em {waves}"
+eager: "{tasks} a executar, cada uma assim que puder começar, no máximo {most} por vez"
+nothing: Nenhuma tarefa a executar
+done: "; já concluídas: {count}"
+held_back: "Bloqueadas, ou à espera de uma bloqueada: {tasks}"
+columns: [Onda, Tarefa, Depois de, Modelo, Gates, Título]
+reason_columns: [Tarefa, Por que este modelo, Por que estes gates, Por que nesta ordem]
+executor: "Executor: {name}"
+choice: "você vai escolher entre {names}"
+verifier: "Verificador: {model}, depois da última onda"
+whole_review: "Revisão: uma vez, sobre a mudança inteira"
+calls: "Chamadas de agente: no mínimo {least}, e {most} com todas as novas tentativas"
+check: "Teste: {command}"
+check_for: "Teste: {command} (para {paths})"
+check_of: "Teste de {task}: {command}"
+checks: "Testes: {choice}"
+no_checks: "Testes: nenhum comando conhecido, então o QA roda o que puder"
+instructions: "Instruções do projeto que cada agente carrega: {size}"
+scoped: "As regras para caminhos específicos somam até {size}"
+no_git: "Uma execução precisa de um repositório git: rode `git init` antes."
