@@ -146,7 +146,7 @@ def outcome(run):
         "index": project.git("write-tree"),
         "state": (state.state, run.statuses),
         "rejections": {work.id: work.rejections for work in state.planned},
-        "logged": [run.log.count(line) for line in ("[T1] staged", "[T2] staged", "rejeitada")],
+        "logged": [run.log.count(line) for line in ("[T1] staged", "[T2] staged", " rejected (")],
     }
 
 

@@ -56,7 +56,7 @@ def test_going_to_the_gates_takes_only_the_files_that_are_the_tasks(interrupted,
     interrupted.finish()
     assert interrupted.staged == sorted(["a.txt", "new.txt", "old.txt", *extra])
     assert "mine" not in interrupted.project.git("show", ":a.txt")
-    assert "escolha (interrupted): gates" in interrupted.log
+    assert "answer (interrupted): gates" in interrupted.log
 
 
 @pytest.mark.parametrize("choice", ["keep", "delete"])
@@ -71,7 +71,7 @@ def test_starting_again_keeps_the_users_work_and_a_snapshot(interrupted, project
         "mine\n" + LINES, "old\n", "mine\n",
     ]  # fmt: skip
     project.git("gc", "-q", "--prune=now")
-    saved = interrupted.log.split("no snapshot ")[1][:40]
+    saved = interrupted.log.split("the snapshot ")[1][:40]
     assert project.git("show", f"{saved}:new.txt") == "new"
 
 
