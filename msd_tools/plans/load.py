@@ -62,6 +62,10 @@ def existing_path(name: str, cwd: Path, top: Path) -> Path | None:
         top / name.replace("\\", "/").lstrip("/"),
     ):
         if os.path.exists(path):
+            if ".planning" in path.parts:
+                from msd_tools.plans.planning.phases import refuse_links
+
+                refuse_links(path)  # Once resolved, the path no longer shows a link.
             return path.resolve()
     return None
 

@@ -6,6 +6,7 @@ import os
 import pytest
 
 from msd_tools.errors import MsdError
+from msd_tools.plans.load import load_plan
 from msd_tools.plans.planning.fingerprint import digest
 from msd_tools.plans.planning.lock import planning_locked
 from msd_tools.plans.planning.phase_folder import PhaseFolder
@@ -52,11 +53,13 @@ def test_an_active_workstream_is_refused(shop):
         read(shop)
 
 
-def test_a_linked_planning_folder_is_refused_as_a_link(shop):
-    (shop.top / ".planning").rename(shop.top / "notes")
-    (shop.top / ".planning").symlink_to("notes")
+@pytest.mark.parametrize("linked", [".planning", PHASE])
+@pytest.mark.parametrize("name", ["3", PHASE, f"{PHASE}/03-01-PLAN.md"])
+def test_a_linked_planning_folder_is_refused_as_a_link(shop, linked, name):
+    (shop.top / linked).rename(shop.top / "notes")
+    (shop.top / linked).symlink_to(shop.top / "notes")
     with pytest.raises(MsdError, match="is a link"):
-        read(shop)
+        load_plan(name, shop.top)
 
 
 def test_a_plan_that_changes_a_sub_repo_is_an_error(shop):
