@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from msd_tools.policy.profiles import is_known_agent
 from tests.support import ROOT
 
 PLAN = "docs/specs/features/pagamentos/v1"
@@ -46,6 +47,12 @@ def test_a_phases_executor_follows_the_profile(project):
     project.write(".planning/config.json", '{"model_profile": "quality"}')
     project.write(".planning/phases/01-a/01-01-PLAN.md", "---\nwave: 1\n---\n")
     assert project.msd("resolve-model", "executor", "--plan", "1")["model"] == "opus"
+
+
+def test_each_of_msds_own_agents_has_a_profile():
+    names = [path.stem for path in (ROOT / "agents").glob("msd-*.md")]
+    assert names
+    assert [name for name in names if not is_known_agent(name)] == []
 
 
 def test_an_unknown_agent_is_flagged(project):
