@@ -140,6 +140,35 @@ def test_closing_over_an_open_phase_keeps_it_and_the_users_text(shop):
     assert "- Phase 4 (Ação 支付) is unplanned" in shop.read(".planning/MILESTONES.md")
 
 
+@pytest.mark.parametrize("windows", [False, True])
+def test_a_new_milestone_starts_with_nothing_of_the_last(shop, windows):
+    def state():
+        return set(shop.read(".planning/STATE.md").splitlines())
+
+    planning = shop.top / ".planning"
+    finish_login(shop)
+    shop.write(".planning/STATE.md", "# State\n\nPhase: 4 of 4 (Pay)\nStatus: Ready to plan\n")
+    if windows:
+        to_windows(shop)
+
+    phase_list.remove(planning, "4")
+    assert {"Phase: 3 of 3 (Login)", "Status: Phase complete"} <= state()
+
+    closing.complete(planning, "v1.0", "MVP", leave_open=True)
+    assert {"milestone: v1.0", "Status: v1.0 milestone complete"} <= state()
+
+    draft(shop, "4")
+    phase_list.add_drafted(planning, "v1.1", "Finding")
+    add(shop, name="Sort")
+
+    assert {"Phase: 4 of 4 (Search)", "Status: Ready to plan"} <= state()
+    assert read(shop).stated_milestone == ("v1.1", "Finding")
+    assert [line for line in shop.read(FILE).splitlines() if line.startswith("|")][2:] == [
+        "| 4. Search | 0/TBD | Not started | - |",
+        "| 5. Sort | 0/TBD | Not started | - |",
+    ]
+
+
 @pytest.mark.slow
 def test_status_follows_a_project_through_two_milestones(shop):
     def standing():

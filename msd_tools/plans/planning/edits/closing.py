@@ -66,9 +66,7 @@ def complete(planning: Path, version: str, name: str, leave_open: bool) -> Json:
     if not record["phases_remain"]:
         (planning / "REQUIREMENTS.md").unlink(missing_ok=True)
         set_state_keys(planning, {"status": "completed"})
-        with suppress(MsdError):  # STATE.md may lack the field.
-            status = {"Status": f"{version} milestone complete"}
-            edit_text(planning / "STATE.md", lambda text: state_file.patch(text, status))
+        edit_text(planning / "STATE.md", lambda text: text and _closed_state(text, record))
     else:
         # GSD would look for the remaining phases in the shipped milestone.
         set_state_keys(planning, {"milestone": "null", "milestone_name": "null"})
@@ -103,6 +101,16 @@ def _record(planning: Path, version: str, name: str, leave_open: bool) -> Json:
     }
 
 
+def _closed_state(text: str, record: Json) -> str:
+    """STATE.md naming the milestone, without which GSD takes the roadmap's first for it."""
+    version, _, name = record["title"].partition(" ")
+    text = frontmatter.put(text, "milestone", version)
+    text = frontmatter.put(text, "milestone_name", json.dumps(name, ensure_ascii=False))
+    with suppress(MsdError):  # STATE.md may lack the field.
+        text = state_file.patch(text, {"Status": f"{version} milestone complete"})
+    return text
+
+
 def _folded(text: str, record: Json) -> str:
     """ROADMAP.md with the milestone marked as shipped, and its phases in a folded list."""
     title, shipped = record["title"], f"shipped {record['date']}"
@@ -118,7 +126,8 @@ def _folded(text: str, record: Json) -> str:
     opening = f"<details>\n{summary}\n\n"
     text = roadmap_text.before_phases(text, f"{opening}</details>")
     for number in record["phases"]:
-        text = roadmap_text.without(text, number, "box", "section")
+        # GSD would count a row that stayed towards the next milestone's progress.
+        text = roadmap_text.without(text, number, "box", "section", "row")
     return text.replace(opening, f"{opening}{lines}\n")
 
 

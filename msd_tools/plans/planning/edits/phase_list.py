@@ -85,9 +85,12 @@ def remove(planning: Path, argument: str) -> Json:
     if folder.exists():
         kept.mkdir(parents=True, exist_ok=True)
         folder.rename(kept / folder.name)
-    if position.current_phase(project.text_of("STATE.md")) == number:
-        _move_position(project.next_phase(number))
     shorter = roadmap_text.without(text, number, "box", "section", "row")
+    # ROADMAP.md is written last, so that a repeat after a kill still finds the phase.
+    rest = Project(planning)
+    rest.roadmap = parse_roadmap(shorter)
+    if rest.phases and position.current_phase(project.text_of("STATE.md")) == number:
+        _move_position(position.phase_at_hand(rest) or rest.phases[-1])
     edit_text(planning / "ROADMAP.md", lambda _: shorter)
     return {
         "kept_in": kept.as_posix(),
@@ -98,7 +101,7 @@ def remove(planning: Path, argument: str) -> Json:
 
 
 def _move_position(phase: Phase | None) -> None:
-    """Point STATE.md at the phase to do next."""
+    """Point STATE.md at this phase."""
     state = phase.project.text_of("STATE.md") if phase else ""
     if phase and state and position.current_phase(state) != phase.number:
         moved = position.follow_run(state, phase, phase.status)

@@ -11,6 +11,7 @@ from msd_tools.plans.text import table_row
 # A section runs to the next heading, so it may hold the start of what is not the phase's.
 _NOT_OF_SECTION = r"(?im)^(</?details|[-*+] \[.\] \W*(phase|fase) \d|\| *(phase|fase) *\|)"
 _LATER_HEADING = {"box": "phase details|progress|backlog", "section": "progress|backlog"}
+_EMPTY_PROGRESS = r"(?im)^\| *((?:phase|fase|#) *\|.*status.*)\| *\n\|[-:| ]+$(?!\n\|)"
 
 
 def places(text: str, entry: RoadmapPhase) -> dict[str, tuple[int, int]]:
@@ -52,6 +53,9 @@ def with_phase(text: str, new: RoadmapPhase, milestone: str) -> str:
     columns = next((each.row for each in reversed(parse_roadmap(text).values()) if each.row), {})
     cells = {"plans complete": "0/TBD", "status": "Not started", "milestone": milestone or "-"}
     cells |= dict.fromkeys(("phase", "fase", "#"), f"{new.number}. {new.name}")
+    if not columns and (header := re.search(_EMPTY_PROGRESS, text)):
+        row = table_row(cells.get(title.strip(" *").lower(), "-") for title in header[1].split("|"))
+        return f"{text[: header.end()]}\n{row}{text[header.end() :]}"
     row = table_row(cells.get(column, "-") for column in columns)
     return _with_part(text, new, "row", f"{row}\n") if columns else text
 
