@@ -235,6 +235,14 @@ class PhaseFolder:
                 found.append(path)
         return found
 
+    def has_untried_fixes(self) -> bool:
+        """Whether a failed UAT file predates a built plan. GSD's list no plans, so cannot tell."""
+        for path in [] if self.left else self.failed_acceptance():
+            seen = frontmatter.split(read_text(path))[0].get(SEEN_PLANS)
+            if seen and not set(self.done) <= set(seen.items):
+                return True
+        return False
+
     def is_accepted(self) -> bool:
         """Whether a person has been through its checks, and none failed."""
         statuses = [status_of(read_text(path)) for path in self.documents("UAT")]

@@ -148,8 +148,9 @@ def follow_run(text: str, phase: Phase, run_state: str) -> str:
         state == "unverified" and run_state == "blocked"
     ):
         state = run_state if run_state in _STATUSES else "running"
-    shown = phase
-    if state == "complete" and (following := phase.project.next_phase(phase.number)):
+    shown, project = phase, phase.project
+    following = state == "complete" and (project.next_phase(phase.number) or project.next_phase())
+    if following:
         # GSD takes `completed` to be said of the milestone, and looks here for the next step.
         shown, state = following, following.status
     status, key = _STATUSES[state]
@@ -157,7 +158,7 @@ def follow_run(text: str, phase: Phase, run_state: str) -> str:
     for name in _PLAN_FIELDS if state == "unplanned" else ():
         new = _change(new, name, lambda _: "Not started")
     new = _set_keys(_change(new, "Status", lambda _: status), {"status": key})
-    new = _set_progress(new, phase.project)
+    new = _set_progress(new, project)
     if new == text:
         return text
     folder, today = phase.folder, date.today().isoformat()

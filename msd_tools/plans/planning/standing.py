@@ -24,6 +24,9 @@ def standing(phase: Phase, argument: str) -> Standing:
     if failed := folder.unplanned_failures():
         state = "complete" if phase.is_closed else "gaps_found"
         return Standing(state, _why("failed", file=failed[0].name), f"{plan} --gaps")
+    verify = f"/msd:msd-verify-work {argument}"
+    if phase.is_done and folder.has_untried_fixes():
+        return Standing("complete", _why("untried"), verify)
     if phase.is_done:
         left = ", ".join(folder.left[:5])
         return Standing("complete", _why("no_summary", plans=left) if left else "")
@@ -32,7 +35,7 @@ def standing(phase: Phase, argument: str) -> Standing:
     left = _why("left", left=len(folder.left), total=len(folder.progress))
     halted = _why("halted", plans=", ".join(folder.halted[:5]))
     # Once the checks have passed in NN-UAT.md, only the run's sign-off is missing.
-    check = execute if folder.is_accepted() else f"/msd:msd-verify-work {argument}"
+    check = execute if folder.is_accepted() else verify
     reason, command = {
         "unplanned": (_why("unplanned"), plan),
         "planned": (left, execute),

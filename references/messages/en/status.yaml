@@ -30,6 +30,7 @@ phase:
   shipped: shipped
   ticked: the roadmap ticks it
   failed: "{file} has failed checks"
+  untried: "the fixes for its failed checks are untried"
   no_summary: "ticked, though {plans} has no summary"
   deferred: the roadmap puts it off
   left: "{left} of {total} plans left"

@@ -29,6 +29,7 @@ phase:
   shipped: entregue
   ticked: o roadmap a marca como feita
   failed: "{file} tem conferências que falharam"
+  untried: "falta testar as correções das verificações que falharam"
   no_summary: "marcada como feita, embora falte o resumo de {plans}"
   deferred: o roadmap a deixa para depois
   left: "planos por fazer: {left} de {total}"

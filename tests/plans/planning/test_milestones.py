@@ -3,6 +3,7 @@
 import pytest
 
 from msd_tools.errors import MsdError
+from msd_tools.plans.planning.position import follow_run
 from msd_tools.plans.planning.project import Project
 from msd_tools.plans.planning.standing import standing
 from tests.plans.planning.support import PHASE, ROADMAP, read, write_plan, write_summary
@@ -56,6 +57,34 @@ def test_a_failed_acceptance_check_is_a_gap_until_a_plan_answers_it(shop):
     assert standing(phase(shop), "3").state == "human_needed"
     shop.write(f"{PHASE}/03-UAT.md", FAILED_UAT.replace("failed", "resolved"))
     assert phase(shop).folder.failed_acceptance() == []
+
+
+@pytest.mark.parametrize(
+    ("header", "command"),
+    [("---\nplans: ['03-01', '03-02']\n---\n", "/msd:msd-verify-work 3"), ("", None)],
+    ids=["lists its plans", "as GSD writes it"],
+)
+def test_a_failed_check_is_tried_again_once_its_fix_is_built(shop, header, command):
+    build(shop, "passed")
+    shop.write(f"{PHASE}/03-UAT.md", header + FAILED_UAT)
+    write_plan(shop, "03-03", "gap_closure: true")
+    write_summary(shop, "03-03")
+    found = standing(phase(shop), "3")
+    assert (found.state, found.next) == ("complete", command)
+    shop.write(f"{PHASE}/03-UAT.md", header + FAILED_UAT.replace("failed", "resolved"))
+    assert standing(phase(shop), "3") == ("complete", "", None)
+
+
+def test_the_last_phase_does_not_complete_a_milestone_with_an_earlier_one_open(shop):
+    build(shop, "human_needed")
+    last = ".planning/phases/04-pay"
+    write_plan(shop, "04-01", folder=last)
+    shop.write(f"{last}/04-01-SUMMARY.md", "# Built\n")
+    shop.write(f"{last}/04-VERIFICATION.md", "---\nstatus: passed\n---\n")
+
+    state = follow_run(shop.read(".planning/STATE.md"), phase(shop, "4"), "completed")
+
+    assert "status: verifying" in state and "Phase: 3 of 4 (Login)" in state
 
 
 @pytest.mark.parametrize(("name", "folder"), [("Sharing", "03-sharing"), ("Login", "03-login-new")])
