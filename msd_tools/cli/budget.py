@@ -35,11 +35,18 @@ def budget(limit: int, since: float, phase: str | None) -> None:
         raise MsdError("no_transcript", "this session has no transcript to count tokens in", hint)
     transcripts = [own, *own.with_suffix("").rglob("*.jsonl")]
     spent = tokens_since(transcripts, since)
-    left, run = max(limit - spent, 0), None
+    run_limit = left = max(limit - spent, 0)
     if phase:
-        top = top_or_here(Path.cwd())
-        folder = Project(require_planning(Path.cwd())).phase(phase).folder.path
-        run = journal.read_run(top, folder.relative_to(top).as_posix())
-    # A run's limit also covers what it spent before this start.
-    run_limit = left + (run.tokens if run else 0)
+        run_limit += _charged_so_far(phase, own)
     emit({"since": since, "spent": spent, "left": left, "run_limit": run_limit})
+
+
+def _charged_so_far(phase: str, transcript: Path) -> int:
+    """What the phase's run counts before its next step: its past, and this command's own turns."""
+    top, session = top_or_here(Path.cwd()), transcript.stem
+    folder = Project(require_planning(Path.cwd())).phase(phase).folder.path
+    run = journal.read_run(top, folder.relative_to(top).as_posix())
+    typed = sessions.known(top).get(session, {}).get("since", time.time())
+    usage = run.usage.values() if run else []
+    others = (each for each in usage if each.source != f"{session}@{typed:.0f}")
+    return tokens_since([transcript], typed) + sum(sum(each.tokens.values()) for each in others)

@@ -218,7 +218,9 @@ def autonomous(stage):
     """Only as far as its budget, which the client's own transcripts must feed."""
     since = (yield from stage.run("budget N", N=10**6))["since"]
     answer = yield from stage.run("budget N --since", N=10**6, SINCE=since, PHASE=1)
-    assert answer["run_limit"] == answer["left"] == 10**6 - answer["spent"]
+    assert answer["left"] == 10**6 - answer["spent"]
+    # A run is charged the conversation's earlier turns too, so they must not come off twice.
+    assert answer["run_limit"] >= 10**6
     return f"Spent: {answer['spent']}"
 
 
