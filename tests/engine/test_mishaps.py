@@ -151,7 +151,7 @@ def test_with_yes_a_block_is_set_aside_and_the_rest_goes_on(sdd):
 
 
 @pytest.mark.parametrize("path", ["a.txt", "elsewhere.txt"])
-def test_a_change_under_a_gate_is_caught_and_never_staged(sdd, project, path):
+def test_an_edit_made_during_a_review_stays_the_users_and_unstaged(sdd, project, path):
     run = sdd()
     run.start()
     run.build("T1")
@@ -162,4 +162,4 @@ def test_a_change_under_a_gate_is_caught_and_never_staged(sdd, project, path):
     assert run.finish()["state"] == "completed" and run.asked == []
     assert run.staged == ["a.txt"] and project.git("show", ":a.txt") == "T1"
     assert project.read(path) == "T1\nslipped in\n"
-    assert run.run.users_edits == ([] if path == "a.txt" else [path])
+    assert run.run.users_edits == [path]

@@ -203,8 +203,8 @@ def test_a_missing_file_that_is_explained_is_for_qa_even_on_a_fast_path(sdd):
 
 
 @pytest.mark.parametrize("status", ["done", "failed"])
-def test_an_empty_diff_never_passes(sdd, status):
-    """On its executor's word alone, that is, even for a task that has no gate."""
+def test_an_empty_change_never_passes_on_its_executors_word(sdd, status):
+    """Not even for a task that has no gate."""
     run = sdd(T1=task([], ["README.md"], gates="none"))
     run.start("--yes")
     for _ in range(3):
