@@ -5,11 +5,12 @@ import re
 
 import pytest
 
+from tests.prompts import cli_reference
 from tests.prompts.prompts import SKILLS, calls_in
 from tests.prompts.test_prompts import faults_in
 from tests.support import ROOT
 
-PAGES = [*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md"), ROOT / "benchmarks/gates/README.md"]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "benchmarks/gates/README.md"]
 each_page = pytest.mark.parametrize("page", sorted(PAGES), ids=lambda p: str(p.relative_to(ROOT)))
 
 
@@ -20,6 +21,10 @@ def read(page):
 def anchors(page):
     titles = re.findall(r"(?m)^#+ (.+)", read(page))
     return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+def test_the_command_reference_is_current():
+    assert read(cli_reference.PAGE) == cli_reference.reference(), "See CONTRIBUTING.md"
 
 
 @each_page
