@@ -31,7 +31,6 @@ COMMANDS = {
     "roadmap": "roadmap:roadmap",
     "rules": "rules:rules",
     "run": "run:run",
-    "ship": "ship:ship",
     "show": "show:show",
     "state": "state:state",
     "status": "views:status",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from pathlib import Path
 
 import click
@@ -17,6 +18,8 @@ from msd_tools.engine.checks.runner import run_check
 def check(plan: str, ticket: str, command: str) -> None:
     """Run one of a run's own checks, record its result, and print what is due next.
 
+    `msd-check ship` commits a run through your hooks, and has its own --help.
+
     \b
     Example:
       msd-check docs/specs/features/loans/v1 T2-check-1-9f3c -- 'npm test'
@@ -30,7 +33,12 @@ def check(plan: str, ticket: str, command: str) -> None:
 
 
 def main() -> None:
-    invoke(check, "msd-check")
+    if sys.argv[1:2] == ["ship"]:
+        from msd_tools.cli.ship import ship
+
+        invoke(ship, "msd-check ship", sys.argv[2:])
+    else:
+        invoke(check, "msd-check")
 
 
 if __name__ == "__main__":

@@ -80,7 +80,7 @@ def stage(plan: str, task: str) -> None:
 @click.argument("plan")
 @click.argument("tasks", nargs=-1)
 def commits(plan: str, tasks: tuple[str, ...]) -> None:
-    """List the commits that `msd-tools ship` would make, of the whole run or the named TASKS.
+    """List the commits that `msd-check ship` would make, of the whole run or the named TASKS.
 
     \b
     Example:

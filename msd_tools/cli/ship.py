@@ -1,4 +1,4 @@
-"""`msd-tools ship`. It runs the repository's hooks, so MSD never approves it for the user."""
+"""`msd-check ship`. It runs the repository's hooks, which allowing `msd-tools` must not permit."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from msd_tools.engine.context import open_run
 from msd_tools.workflows.ship import commits_due, make_commits
 
 
-@click.command()
+@click.command(context_settings={"help_option_names": ["-h", "--help"]})
 @click.argument("plan")
 @click.argument("tasks", nargs=-1)
 @click.option("--squash", is_flag=True, help="Make one commit, `all`, of what is left.")
@@ -21,7 +21,7 @@ def ship(plan: str, tasks: tuple[str, ...], squash: bool, messages: tuple[tuple[
 
     \b
     Example:
-      msd-tools ship .msd-plans/count-notes.md -m 1 'Count notes' -m plan 'Tick the plan'
+      msd-check ship .msd-plans/count-notes.md -m 1 'Count notes' -m plan 'Tick the plan'
     """
     with open_run(plan, Path.cwd()) as context:
         due = commits_due(context, tasks, squash)

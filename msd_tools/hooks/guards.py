@@ -20,6 +20,7 @@ from msd_tools.store.roles import (
     EXECUTOR,
 )
 
+_PROGRAMS = ("msd-tools", "msd-check")
 _ORCHESTRATORS_CALLS = (
     "run start",
     "run answer",
@@ -49,8 +50,8 @@ def guard(event: Event) -> Json | None:
         return None
     paths = places.from_top(event, [named] if named else shell.written_paths(command))
     paths = [path for path in paths if named or not is_litter(path, run.config)]
-    calls = shell.calls_of(command) if "msd-tools" in command else []
-    ours = (words for program, *words in calls if os.path.basename(program) == "msd-tools")
+    calls = shell.calls_of(command) if "msd-" in command else []
+    ours = (words for program, *words in calls if os.path.basename(program) in _PROGRAMS)
     reason = next(filter(None, (_misuse(event, run, ticket, words) for words in ours)), None)
     # While the user directs the session, what it does for them is not the run's.
     if ticket or not run.session.user_has_floor:

@@ -77,7 +77,7 @@ def ship(stage):
     if due["needs_branch"]:
         yield from stage.bash("git switch", BRANCH="shop")
     given = [["-m", each["id"], f"Add {each['id']}"] for each in due["commits"]]
-    news = yield from stage.bash("msd-tools ship", **words, **{"-m": given}, ID=[], MESSAGE=[])
+    news = yield from stage.bash("msd-check ship", **words, **{"-m": given}, ID=[], MESSAGE=[])
     if '"committed"' not in news:
         return "not permitted"
     body = yield from stage.bash("msd-tools report", **words)
@@ -128,7 +128,7 @@ def test_ship(project, user, golden, tmp_path, is_permitted):
     project.git("remote", "add", "origin", str(tmp_path / "remote"))
     tasks = {"T1": task(["a.txt"]), "T2": task(modify=["a.txt"], deps=["T1"])}
     run = Driver(project, write_sdd(project, tasks))
-    dev = user("Bash(git *)", *(["Bash(msd-tools ship *)"] if is_permitted else []))
+    dev = user("Bash(git *)", *(["Bash(msd-check ship *)"] if is_permitted else []))
     run.start()
     run.finish()
     dev.types(f"/msd:msd-ship {run.plan}")

@@ -33,6 +33,7 @@ def test_an_executor_keeps_off_git_the_books_and_the_run(session, first, plan):
         assert "MSD keeps it" in advice(session.write(path, agent))
     calls = (f"run next {plan} --idle", f"run start {plan} --yes", f"undo {plan} T1")
     assert_refused(session, agent, "Only the orchestrator", *(f"msd-tools {c}" for c in calls))
+    assert_refused(session, agent, "Only the orchestrator", f"msd-check ship {plan} -m T1 Done")
 
 
 def test_an_executors_honest_work_is_never_refused(session, first, plan):

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from msd_tools.cli.ship import ship as ship_command
 from tests.engine.driver import Driver, Refused, finding
 from tests.engine.plans import task, write_phase, write_sdd
 from tests.support import ROOT
@@ -42,7 +43,7 @@ def messages(*names):
 
 
 def ship(run, *words):
-    return run.msd("ship", run.plan, *(words or messages()))
+    return run.msd(run.plan, *(words or messages()), program=ship_command)
 
 
 def refusal(run, *words):
@@ -154,7 +155,7 @@ def test_it_goes_on_after_a_refusal_or_a_kill(finished, project, ending):
     ending = ending.replace('"$SHIPPER"', f'"$(cat "{project.top}/.git/pid")"')
     hook(project, "commit-msg", f'if grep -q T2 "$1"; then {ending}; fi')
     script = 'echo $$ > .git/pid; exec "$@"'
-    command = ["sh", "-c", script, "sh", sys.executable, "-m", "msd_tools", "ship"]
+    command = ["sh", "-c", script, "sh", sys.executable, "-m", "msd_tools.cli.check", "ship"]
     env = os.environ | {"PYTHONPATH": str(ROOT)}
     done = subprocess.run(
         [*command, finished.plan, *messages()], cwd=project.top, env=env, capture_output=True
@@ -237,3 +238,8 @@ def test_a_phase_is_committed_already(project):
     run.finish()
     project.write(".planning/notes.md", "Mine.\n")
     assert due(run) == []
+
+
+def test_allowing_msd_tools_runs_no_hook(finished, project):
+    assert project.refusal("ship", finished.plan, *messages())["code"] == "usage"
+    assert subjects(project) == []
