@@ -20,6 +20,11 @@ def approve(event: Event) -> Json | None:
     if event.get("tool_name") == "Read":
         path = (event.cwd / event.input.get("file_path", "")).resolve()
         return event.allow() if path.is_relative_to(Path(REFERENCES).resolve()) else None
+    if event.agent and event.review_tickets():
+        from msd_tools.hooks.guards import guard_review
+
+        if refusal := guard_review(event):
+            return refusal
     from msd_tools.hooks import consent, permissions, shell
 
     command = shell.command_of(event)

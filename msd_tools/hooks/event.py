@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from msd_tools.errors import Json
-from msd_tools.store.paths import find_top, has_git, open_plan
+from msd_tools.store.paths import find_top, has_git, msd_dir, open_plan
 
 if TYPE_CHECKING:
     from msd_tools.machine.state import Run
@@ -49,6 +49,15 @@ class Event:
         from msd_tools.engine.journal import Journal, run_folder
 
         return Journal(run_folder(self.top, self.plan)).run
+
+    def review_tickets(self) -> Json:
+        """The tickets of a review of existing work, until it has its result."""
+        if not self.in_git:
+            return {}
+        folder = msd_dir(self.top) / "review"
+        if not (folder / "review.json").exists() or (folder / "result.json").exists():
+            return {}
+        return dict(json.loads((folder / "review.json").read_bytes())["tickets"])
 
     def is_orchestrator_of(self, run: Run) -> bool:
         return not self.agent and self.session == run.session.id

@@ -6,12 +6,9 @@ user's own rules decide what may run there, as they do in the project.
 
 from __future__ import annotations
 
-import json
-
 from msd_tools.errors import Json
 from msd_tools.hooks.event import Event
 from msd_tools.repo.gate_copies import GateFolders, root_for
-from msd_tools.store.paths import msd_dir
 
 # What is written there would set what git or the client runs.
 _SETTINGS_FOLDERS = {".git", ".claude"}
@@ -26,13 +23,8 @@ def permit(event: Event) -> Json | None:
 
 def permit_in_review(event: Event) -> Json | None:
     """The same for a review of existing work, which has no run, until it has its result."""
-    if not (event.agent and event.in_git):
-        return None
-    folder = msd_dir(event.top) / "review"
-    if not (folder / "review.json").exists() or (folder / "result.json").exists():
-        return None
-    tickets = json.loads((folder / "review.json").read_bytes())["tickets"]
-    return _open_slots(event, [str(each["slot"]) for each in tickets.values()])
+    tickets = event.review_tickets() if event.agent else {}
+    return _open_slots(event, [str(each["slot"]) for each in tickets.values()]) if tickets else None
 
 
 def _open_slots(event: Event, slots: list[str]) -> Json | None:

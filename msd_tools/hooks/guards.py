@@ -16,9 +16,7 @@ from msd_tools.machine.ticket import Ticket
 from msd_tools.messages import say, shell_word
 from msd_tools.policy.paths import is_litter
 from msd_tools.store.config import Config
-from msd_tools.store.roles import (
-    EXECUTOR,
-)
+from msd_tools.store.roles import EXECUTOR, GATES
 
 _PROGRAMS = ("msd-tools", "msd-check")
 _ORCHESTRATORS_CALLS = (
@@ -62,6 +60,19 @@ def guard(event: Event) -> Json | None:
     if ticket and not ticket.outcome:
         _note(event, ticket, run, paths, bool(command))
     return None
+
+
+def guard_review(event: Event) -> Json | None:
+    """Keep a review's gates out of the real tree. A review has no run, so their type tells them."""
+    agent = event.get("agent_type", "").removeprefix("msd:")
+    if all(gate.agent != f"msd:{agent}" for gate in GATES.values()):
+        return None
+    command, named, config = shell.command_of(event), event.input.get("file_path"), Config()
+    targets = [named] if named else [*shell.written_paths(command), *shell.removed_paths(command)]
+    if any(named or not is_litter(path, config) for path in places.from_top(event, targets)):
+        return event.deny(say("guard.gate"))
+    loss = _loss(event, config, command)
+    return event.deny(loss) if loss else None
 
 
 def _misuse(event: Event, run: Run, ticket: Ticket | None, words: list[str]) -> str | None:

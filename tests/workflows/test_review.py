@@ -11,6 +11,7 @@ from msd_tools.cli.check import check
 from msd_tools.hooks.main import respond
 from tests.engine.driver import Driver, Refused, all_met, finding
 from tests.engine.plans import task, write_phase, write_sdd
+from tests.hooks.session import Session, advice
 
 pytestmark = pytest.mark.slow
 
@@ -145,6 +146,24 @@ def test_only_an_agent_gets_the_copies_and_only_until_the_result(review, project
     review.file("part1-tech_review")
     review.result()
     assert not is_allowed(f"{copy}/a.txt")
+
+
+def test_its_gates_may_not_change_the_real_tree(review, project, tmp_path_factory):
+    session = Session(project, tmp_path_factory.getbasetemp() / "cache")
+
+    def refused(tool, kind="msd:agent-spec-qa-validator", **given):
+        call = {"tool_name": tool, "tool_input": given, "agent_id": "a1", "agent_type": kind}
+        return advice(session.event("PreToolUse", "approve", **call))
+
+    review.begin()
+    copy = review.given("After")
+    assert "only judges" in refused("Write", file_path=str(project.top / "a.txt"))
+    assert "only judges" in refused("Bash", command="echo x > a.txt")
+    assert "only judges" in refused("Bash", "agent-spec-staff-architecture-review", command="rm a.txt")
+    assert "git stash" in refused("Bash", command="git stash")
+    assert not refused("Write", file_path=f"{copy}/probe.py")
+    assert not refused("Bash", command=f"cd {copy} && echo x > a.txt; git diff")
+    assert not refused("Write", "general-purpose", file_path="references/msd-tools notes")
 
 
 def test_bad_input(project, tmp_path):
