@@ -83,6 +83,18 @@ def test_an_added_task_follows_the_plans_own(sdd, schedule):
     assert built == ["T1 executor", "T2 executor", "added-1 executor"]
 
 
+@pytest.mark.parametrize("name", ["T2", "new"])
+def test_the_review_of_the_whole_change_has_the_words(sdd, name):
+    run = sdd(T1=task(["a.txt"]), T2=task(["b.txt"], deps=["T1"]))
+    run.start("--schedule", "eager")
+    words = f"{WORDS} Say which amount it was, and leave the balance as it stood."
+    amend(run, name, words)
+    assert run.finish()["state"] == "completed"
+    told = [brief for ticket, brief in run.briefs.items() if ticket.endswith("tech_review")]
+    assert told and all(words in brief for brief in told if name == "T2" or "added-1" in brief)
+    assert WORDS in run.project.process("report", run.plan).stdout
+
+
 def test_in_a_phase_without_gates_it_is_reviewed_and_committed(phase):
     run = phase()
     run.start()
