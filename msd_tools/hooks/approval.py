@@ -1,4 +1,7 @@
-"""Approves reads of MSD's references and its safe commands, so that the user is not asked."""
+"""Approves reads of MSD's references and its safe commands, so that the user is not asked.
+
+It sees tool calls while no run is open, so a review's guard is called from here too.
+"""
 
 from __future__ import annotations
 

@@ -90,8 +90,7 @@ def test_the_review_of_the_whole_change_has_the_words(sdd, name):
     words = f"{WORDS} Say which amount it was, and leave the balance as it stood."
     amend(run, name, words)
     assert run.finish()["state"] == "completed"
-    told = [brief for ticket, brief in run.briefs.items() if ticket.endswith("tech_review")]
-    assert told and all(words in brief for brief in told if name == "T2" or "added-1" in brief)
+    assert words in run.briefs["review tech_review"]
     assert WORDS in run.project.process("report", run.plan).stdout
 
 

@@ -159,7 +159,9 @@ def test_its_gates_may_not_change_the_real_tree(review, project, tmp_path_factor
     copy = review.given("After")
     assert "only judges" in refused("Write", file_path=str(project.top / "a.txt"))
     assert "only judges" in refused("Bash", command="echo x > a.txt")
-    assert "only judges" in refused("Bash", "agent-spec-staff-architecture-review", command="rm a.txt")
+    assert "only judges" in refused(
+        "Bash", "agent-spec-staff-architecture-review", command="rm a.txt"
+    )
     assert "git stash" in refused("Bash", command="git stash")
     assert not refused("Write", file_path=f"{copy}/probe.py")
     assert not refused("Bash", command=f"cd {copy} && echo x > a.txt; git diff")
