@@ -101,8 +101,8 @@ def golden(snapshot):
 
 @pytest.fixture
 def user(project, open_rig):
-    def made(*allow):
-        dev = User(project, open_rig, rig={"allow": allow})
+    def made():
+        dev = User(project, open_rig)
         scripts = {"msd-review": review, "msd-ship": ship, "msd-debt": debt}
         dev.stage = dev.rig.model = StageWithGates(project.top.resolve(), scripts)
         return dev
@@ -128,7 +128,10 @@ def test_ship(project, user, golden, tmp_path, is_permitted):
     project.git("remote", "add", "origin", str(tmp_path / "remote"))
     tasks = {"T1": task(["a.txt"]), "T2": task(modify=["a.txt"], deps=["T1"])}
     run = Driver(project, write_sdd(project, tasks))
-    dev = user("Bash(git *)", *(["Bash(msd-check ship *)"] if is_permitted else []))
+    dev = user()
+    rules = ["Bash(git *)", "Bash(msd-check *)" if is_permitted else "Bash(msd-tools *)"]
+    settings = dev.rig.home / ".claude/settings.json"
+    settings.write_text(json.dumps({"permissions": {"allow": rules}}))
     run.start()
     run.finish()
     dev.types(f"/msd:msd-ship {run.plan}")

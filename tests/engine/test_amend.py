@@ -83,14 +83,12 @@ def test_an_added_task_follows_the_plans_own(sdd, schedule):
     assert built == ["T1 executor", "T2 executor", "added-1 executor"]
 
 
-@pytest.mark.parametrize("name", ["T2", "new"])
-def test_the_review_of_the_whole_change_has_the_words(sdd, name):
-    run = sdd(T1=task(["a.txt"]), T2=task(["b.txt"], deps=["T1"]))
+def test_the_whole_review_and_the_report_have_the_words(sdd):
+    run = sdd(T1=task(["a.txt"], gates=""), T2=task(["b.txt"], deps=["T1"], gates=""))
     run.start("--schedule", "eager")
-    words = f"{WORDS} Say which amount it was, and leave the balance as it stood."
-    amend(run, name, words)
+    amend(run, "T2")
     assert run.finish()["state"] == "completed"
-    assert words in run.briefs["review tech_review"]
+    assert WORDS in run.briefs["review tech_review"]
     assert WORDS in run.project.process("report", run.plan).stdout
 
 

@@ -241,5 +241,6 @@ def test_a_phase_is_committed_already(project):
 
 
 def test_allowing_msd_tools_runs_no_hook(finished, project):
+    head = project.git("rev-parse", "HEAD")
     assert project.refusal("ship", finished.plan, *messages())["code"] == "usage"
-    assert subjects(project) == []
+    assert project.git("rev-parse", "HEAD") == head
