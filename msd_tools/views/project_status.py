@@ -37,6 +37,8 @@ def _from_files(project: Project, top: Path, runs: Mapping[str, Json]) -> Json:
         phases.append({"path": path} | _phase(phase, argument, runs.get(path, {})))
         current = phases[-1] if phase is at_hand else current
     current = next((each for each in phases if each["state"] in UNDER_WAY), current)
+    # A ticked phase may still have a failed check, which comes before closing the milestone.
+    current = current or next((p for p in phases if p["next"] and not p["shipped"]), None)
     milestone = project.stated_milestone
     return {
         "milestone": _milestone(*milestone) if milestone else None,

@@ -32,6 +32,13 @@ def test_it_goes_from_phase_to_phase_and_then_to_the_next_milestone(project):
     assert seen(project)[1] == ["Shipped: v1.0 First", "", "Next: /msd:msd-new-milestone"]
 
 
+def test_a_failed_check_comes_before_closing_the_milestone(project):
+    fill(project).write(".planning/ROADMAP.md", ALL_TICKED)
+    gap = '- truth: "It logs in"\n  status: failed\n  reason: "It is blank"\n'
+    project.write(f"{PHASE}/03-UAT.md", f"### 1. Login\nresult: issue\n\n## Gaps\n\n{gap}")
+    assert seen(project)[1][-1] == "Next: /msd:msd-plan-phase 3 --gaps"
+
+
 def test_a_ticked_phase_is_listed_as_completed(project):
     fill(project).write(".planning/ROADMAP.md", ALL_TICKED)
     assert [each["state"] for each in overview.plans(project.top)] == ["completed"]
