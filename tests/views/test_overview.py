@@ -34,6 +34,8 @@ def test_it_goes_from_phase_to_phase_and_then_to_the_next_milestone(project):
 
 def test_a_failed_check_comes_before_closing_the_milestone(project):
     fill(project).write(".planning/ROADMAP.md", ALL_TICKED)
+    for plan_id in ("03-01", "03-02"):
+        write_summary(project, plan_id)
     gap = '- truth: "It logs in"\n  status: failed\n  reason: "It is blank"\n'
     project.write(f"{PHASE}/03-UAT.md", f"### 1. Login\nresult: issue\n\n## Gaps\n\n{gap}")
     assert seen(project)[1][-1] == "Next: /msd:msd-plan-phase 3 --gaps"
