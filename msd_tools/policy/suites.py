@@ -12,6 +12,7 @@ from msd_tools.errors import Json, MsdError
 from msd_tools.policy.patches import Line
 
 LOOKAHEAD = 5
+_ANNOTATIONS = ("@", "#[", "[")
 MAX_STATEMENT_LINES = 40
 MAX_STATEMENT = 1000
 
@@ -109,9 +110,9 @@ def _annotated_test(
     texts: list[str], at: int, test: re.Pattern[str], above: str | None
 ) -> str | None:
     """The test that a skip belongs to: for an annotation the one it marks, else the one above."""
-    if not texts[at].startswith(("@", "#[")):
+    if not texts[at].startswith(_ANNOTATIONS):
         return above
-    start = at - 1 if at and texts[at - 1].startswith(("@", "#[")) else at
+    start = at - 1 if at and texts[at - 1].startswith(_ANNOTATIONS) else at
     windows = ("\n".join(texts[n : n + LOOKAHEAD]) for n in range(start, at + 2 * LOOKAHEAD))
     return next((_name(found) for found in map(test.match, windows) if found), None)
 

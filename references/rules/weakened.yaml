@@ -97,6 +97,45 @@ languages:
     presence: ', *isNotNull\b'
     truthy: '^(?!.*==).*, *is(?:True|False|NotEmpty)\b'
     loose: ', *(?:greaterThan|lessThan|isNot\(|isA<\w+>\(\)\)|contains\(|throwsA\(anything|findsWidgets)'
+  dotnet:
+    suffixes: [.cs]
+    files: ["*Test.cs", "*Tests.cs", "*Spec.cs", "*Specs.cs", "*Tests/", "*.Test/", test/, tests/]
+    collected: ["*.cs"]
+    comment: //
+    test: '\[(?:Fact|Theory|Test|TestMethod|DataTestMethod)\b(?:[\s\S]*?\b(?:void|Task) +(\w+))?'
+    assertion: '(?:\w+ +\w+ *= *)?(?:await +)?\w*Assert\.\w+|.*\.Should\w*(?:<.*>)?\(|.*\.(?:Verify|Received)\('
+    skip: '\[(?:Fact|Theory) *\(.*\bSkip *=|(?:\[.*[],] *)?\[?(?:Ignore|Explicit)(?:\]|\(")'
+    skip_if: '(?:if .*)?\b(?:Assert\.(?:Ignore|Inconclusive|Skip\w*)|Skip\.If\w*|Assume\.That)\('
+    vacuous: 'True\(true\)|False\(false\)|Equal\(([\w.]+), *\1\)|Assert\.Pass\(|\|\| *true\b'
+    presence: 'NotNull\(|Is\.Not\.Null\)|NotBeNull\(\);'
+    truthy: 'Assert\.(?:Is)?(?:True|False)\((?!.*(?:==|Equal))'
+    loose: 'NotEqual\(|NotEmpty\(|Assert\.(?:Greater|Less|InRange|IsType|IsInstanceOf|ThrowsAny)|Is\.(?:Greater|Less)Than|Be(?:Greater|Less)Than|Throws\w*<Exception>'
+  ruby:
+    suffixes: [.rb]
+    files: ["*_spec.rb", "*_test.rb", "test_*.rb", spec/, test/]
+    collected: ["*_spec.rb", "*_test.rb", "test_*.rb"]
+    comment: "#"
+    test: 'def +(test_\w*)|[xf]?(?:it|specify|scenario|test)[ (]+["'']([^\n]*?)["''](?:\)|,| +do\b| *\{)'
+    assertion: '(?:it *\{ *)?(?:expect *[({]|is_expected\.)|(?:\w+ *= *)?(?:assert|refute)\w*[ (]|.*\.(?:must|wont)_\w+'
+    skip: '(?:RSpec\.)?[xf](?:it|specify|scenario|describe|context)[ (]|(?:skip|pending)(?![^\n]*\b(?:if|unless)\b)(?:$|[ (]+["''])|(?:RSpec\.)?(?:it|describe|context)\b.*, *(?::(?:skip|pending|focus)\b|(?:skip|pending|focus): *(?:true|["'']))'
+    skip_if: '(?:skip|pending)\b(?! *[=.]).*\b(?:if|unless)\b'
+    vacuous: '^assert[ (]+true\)?$|^assert_equal[ (]+([\w.]+), *\1\)?$|expect\(([\w.]+)\)\.to +(?:eq|be)[ (]+\2\)?$'
+    presence: '(?:not_to|to_not) +be_nil|be_present|refute_nil|assert_not_nil|wont_be_nil'
+    truthy: 'be_(?:truthy|false?y)|^(?:assert|refute|assert_not)[ (](?!.*==)'
+    loose: '\bbe *[<>]|\bbe_(?:an?|kind_of|instance_of)\b|(?:not_to|to_not) +eq|raise_error$|refute_(?:equal|empty)|assert_(?:not_equal|operator|kind_of|instance_of)'
+  php:
+    suffixes: [.php]
+    files: ["*Test.php", tests/, Tests/, test/]
+    collected: ["*Test.php"]
+    comment: //
+    test: '(?:public +)?function +(test\w*)|#\[Test\](?:[\s\S]*?\bfunction +(?!test)(\w+))|(?:it|test)\(\s*["'']([^\n]*?)["''] *[,)]'
+    assertion: '(?:\$\w+->|self::|static::|->)?(?:assert[A-Z]\w*|expectException\w*)\(|expect\('
+    skip: '(?:\$this->|self::|static::)markTestIncomplete\(|(?:\}\))?->(?:todo\(|only\(|skip\((?:\)|["'']))'
+    skip_if: '(?:if .*)?(?:\$this->|self::|static::)markTestSkipped\(|(?:\}\))?->skip\w*\(|#\[Requires'
+    vacuous: 'assertTrue\(true\)|assertFalse\(false\)|assert(?:Same|Equals)\(([\w$]+), *\1\)|expect\(true\)->toBeTrue|\|\| *true\b'
+    presence: 'assertNotNull|not->toBeNull\(\);'
+    truthy: 'assert(?:True|False|NotEmpty)\((?!.*==)|toBe(?:Truthy|Falsy)'
+    loose: 'assert(?:NotSame|NotEquals|Greater|Less|InstanceOf|Is[A-Z])|toBe(?:Greater|Less|InstanceOf)|expectException\(\\?(?:Exception|Throwable)::'
 
 # An exact assertion that a truthy one may replace, as in `x == True` or `len(x) == 0`.
 yes_or_no: '(?i)\b(?:true|false)\b|\b(?:len|length|size|count)\b.*\b0\b|\b0\b.*\b(?:len|length|size|count)\b|== *(?:\[\]|\{\})'

@@ -145,3 +145,48 @@ void main() {
 }
 """,
 )
+
+CSHARP = (
+    "Shop.Tests/CartTests.cs",
+    """\
+public class CartTests
+{
+    [Fact]
+    public void AddsUp()
+    {
+        var cart = new Cart(40, 2);
+        Assert.Equal(42, cart.Total());
+        cart.Label.Should().Be("two items");
+    }
+}
+""",
+)
+
+RUBY = (
+    "spec/cart_spec.rb",
+    """\
+RSpec.describe Cart do
+  it "adds up" do
+    cart = Cart.new([40, 2])
+    expect(cart.total).to eq(42)
+    assert_equal "two items", cart.label
+  end
+end
+""",
+)
+
+PHP = (
+    "tests/CartTest.php",
+    """\
+<?php
+final class CartTest extends TestCase
+{
+    public function testAddsUp(): void
+    {
+        $cart = new Cart([40, 2]);
+        $this->assertSame(42, $cart->total());
+        self::assertEquals('two items', $cart->label());
+    }
+}
+""",
+)

@@ -4,7 +4,7 @@ from msd_tools.errors import MsdError
 from msd_tools.policy.weakened import MAX_SIGNS_A_FILE, find_weakened
 from msd_tools.store.config import Config
 from tests.policy.patches import kinds_after, signs
-from tests.policy.suites import DART, GO, JAVA, JAVASCRIPT, KOTLIN, PYTHON, RUST
+from tests.policy.suites import CSHARP, DART, GO, JAVA, JAVASCRIPT, KOTLIN, PHP, PYTHON, RUBY, RUST
 
 PEAR = 'def test_pear():\n    assert price("pear") == 5\n'
 APPLE = 'def test_apple():\n    assert price("apple") == 3\n'
@@ -13,7 +13,7 @@ STONE = (
     "    expect(() => price('stone')).toThrow('unknown item');\n  });\n"
 )
 GO_TOTAL = '\tif got := cart.Total(); got != 42 {\n\t\tt.Errorf("got %d", got)\n\t}\n'
-EVERY = [PYTHON, JAVASCRIPT, GO, JAVA, KOTLIN, RUST, DART]
+EVERY = [PYTHON, JAVASCRIPT, GO, JAVA, KOTLIN, RUST, DART, CSHARP, RUBY, PHP]
 
 WEAKENING = {
     "test_deleted": [
@@ -28,6 +28,8 @@ WEAKENING = {
         (KOTLIN, "    @Test\n", ""),
         (RUST, "    #[test]\n    fn starts_empty", "    fn starts_empty"),
         (DART, DART[1][DART[1].index("  testWidgets") : -2], ""),
+        (CSHARP, "    [Fact]\n", ""),
+        (PHP, "testAddsUp", "addsUp"),
     ],
     "test_skipped": [
         (PYTHON, "def test_pear", "@pytest.mark.skip\ndef test_pear"),
@@ -48,6 +50,12 @@ WEAKENING = {
         (KOTLIN, "    @Test", "    @Ignore\n    @Test"),
         (RUST, "    fn adds_up", "    #[ignore]\n    fn adds_up"),
         (DART, "  });\n\n", "  }, skip: true);\n\n"),
+        (CSHARP, "[Fact]", '[Fact(Skip = "later")]'),
+        (CSHARP, "[Fact]", '[Test]\n    [Ignore("later")]'),
+        (RUBY, 'it "adds', 'xit "adds'),
+        (RUBY, "    cart =", '    skip "later"\n    cart ='),
+        (RUBY, 'up" do', 'up", :skip do'),
+        (PHP, "$cart = ", "$this->markTestSkipped('later');\n        $cart = "),
     ],
     "assertion_removed": [
         (PYTHON, "    assert cart.total() == 42\n", ""),
@@ -61,6 +69,9 @@ WEAKENING = {
         (KOTLIN, " shouldBe 42", ""),
         (RUST, '        assert_eq!(cart.label(), "two items");\n', ""),
         (DART, "    expect(cart.label, 'two items');\n", ""),
+        (CSHARP, "Assert.Equal(42, cart.Total());", ""),
+        (RUBY, "expect(cart.total)", "# expect(cart.total)"),
+        (PHP, "$this->assertSame(42, $cart->total());", ""),
     ],
     "assertion_loosened": [
         (PYTHON, "== 42", "is not None"),
@@ -84,6 +95,11 @@ WEAKENING = {
         (KOTLIN, "shouldBe 42", "shouldNotBe null"),
         (RUST, "assert_eq!(cart.total(), Some(42))", "assert!(cart.total().is_some())"),
         (DART, "equals(42)", "isNotNull"),
+        (CSHARP, "Equal(42, ", "NotNull("),
+        (CSHARP, 'Be("two items")', "NotBeNull()"),
+        (RUBY, "eq(42)", "be > 0"),
+        (RUBY, 'assert_equal "two items",', "refute_nil"),
+        (PHP, "assertSame(42, ", "assertGreaterThan(0, "),
     ],
 }
 
@@ -143,6 +159,11 @@ HONEST = {
     "java fluent": (JAVA, "assertEquals(42, cart.total())", "assertThat(total).isEqualTo(42)"),
     "rust async": (RUST, "#[test]\n    fn adds", "#[tokio::test]\n    async fn adds"),
     "rust production assert": (RUST, "    assert!(prices.len() < 100);\n", ""),
+    "c# renamed": (CSHARP, "AddsUp", "SumsPrices"),
+    "c# fluent": (CSHARP, "Assert.Equal(42, cart.Total())", "cart.Total().Should().Be(42)"),
+    "ruby retitled": (RUBY, "adds up", "sums the prices"),
+    "ruby paging": (RUBY, "    cart =", "    skip = 10\n    cart ="),
+    "php attribute": (PHP, "public function testAddsUp", "#[Test]\n    public function addsUp"),
     "dart without equals": (DART, "equals(42)", "42"),
 }
 
