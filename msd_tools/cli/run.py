@@ -65,7 +65,7 @@ def start(plan: str, test_commands: tuple[str, ...], **options: Any) -> None:
 
 @run.command("next")
 @click.argument("plan")
-@click.option("--idle", is_flag=True, help="Nothing is running: reissue the open tickets.")
+@click.option("--idle", is_flag=True, help="Reissue the open tickets, sparing live agents.")
 def next_due(plan: str, idle: bool) -> None:
     """Say what is due now.
 
