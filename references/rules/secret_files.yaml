@@ -9,7 +9,7 @@ patterns: [
   # Logins of tools
   .netrc, _netrc, .npmrc, .pypirc, .pgpass, .my.cnf, .htpasswd, .git-credentials, .s3cfg, .boto,
   .vault-token, ".vault_pass*", .dockercfg, .docker/config.json, .kube/config, kubeconfig,
-  "*.kubeconfig", key.properties, keystore.properties,
+  "*.kubeconfig", key.properties, keystore.properties, auth.json,
   # Credentials of applications and clouds
   credentials, .credentials, "*credentials.json", credentials.yml, credentials.yaml,
   credentials.toml, credentials.csv, credentials.txt, "gha-creds-*.json", "client_secret*.json",
