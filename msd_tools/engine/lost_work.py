@@ -13,8 +13,6 @@ from msd_tools.repo.snapshots import head_snapshot
 from msd_tools.store.files import write_atomic
 from msd_tools.store.paths import msd_dir
 
-_MOST_COPIES = 200
-
 
 def wiped(context: RunContext, task: TaskRun, span: EditSpan, paths: list[str]) -> list[str]:
     """Those of the paths that held uncommitted work before the span, and hold none after it."""
@@ -38,7 +36,7 @@ def put_back(context: RunContext, task: TaskRun, before: str, after: str, paths:
 def name_with_copies(context: RunContext, task: TaskRun, before: str, paths: list[str]) -> None:
     """Tell the user of lost work, and keep plain copies of it, which `clean` leaves alone."""
     folder = msd_dir(context.top) / "saved" / before[:12]
-    for path in paths[:_MOST_COPIES]:
+    for path in paths:
         found = context.repo.attempt("cat-file", "blob", f"{before}:{path}")
         if not found.code:
             write_atomic(folder / path, found.output)
@@ -49,10 +47,29 @@ def name_with_copies(context: RunContext, task: TaskRun, before: str, paths: lis
 def name_lost_secrets(context: RunContext, ticket: Ticket) -> None:
     """Tell the user of a secret file that has gone or lost lines since the ticket was claimed."""
     for path, version in ticket.secrets.items():
-        copy, file = secret_files.copy_of(context.repo, version), context.top / path
-        if not copy.is_file():
-            continue
-        lines = set(file.read_bytes().splitlines()) if file.is_file() else None
-        if lines is None or not lines.issuperset(copy.read_bytes().splitlines()):
-            place = context.shown(copy)
+        if _has_lost_lines(context, path, version):
+            place = context.shown(secret_files.copy_of(context.repo, version))
             context.warn(say("note.secret_changed", task=ticket.task, file=path, copy=place))
+
+
+def put_back_secrets(context: RunContext, ticket: Ticket, mistakes: list[str]) -> None:
+    """Restore the secret files that this executor says it damaged.
+
+    It may say so only in a later report, so its task's earlier tickets are searched too.
+    """
+    tickets = [each for each in context.run.tickets.values() if each.task == ticket.task]
+    for path in mistakes:
+        versions = [each.secrets[path] for each in tickets if path in each.secrets]
+        if lost := [each for each in versions if _has_lost_lines(context, path, each)]:
+            secret_files.put_back(context.repo, path, lost[-1])
+            folder = context.shown(secret_files.copies_folder(context.top))
+            context.warn(say("note.secret_put_back", task=ticket.task, file=path, folder=folder))
+
+
+def _has_lost_lines(context: RunContext, path: str, version: str) -> bool:
+    copy, file = secret_files.copy_of(context.repo, version), context.top / path
+    if not copy.is_file():
+        return False
+    if not file.is_file():
+        return True
+    return not set(file.read_bytes().splitlines()).issuperset(copy.read_bytes().splitlines())

@@ -114,6 +114,14 @@ def _take_in_tasks(context: RunContext) -> None:
             verified=first and context.writer.verification() == "passed",
         )
     )
+    if first and run.eager and run.mode.gates == "by_task" and run.left:
+        _warn_of_unreviewed_work(context)
+
+
+def _warn_of_unreviewed_work(context: RunContext) -> None:
+    """A plan that is found partly done never passed its whole review, and has no snapshots here."""
+    if done := [task.id for task in context.run.planned if task.step is Step.DONE]:
+        context.warn(say("note.not_in_review", tasks=listing(done)))
 
 
 def _digest(text: str) -> str:

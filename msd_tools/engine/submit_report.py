@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from msd_tools.engine.context import RunContext
 from msd_tools.engine.effects import tickets
-from msd_tools.engine.lost_work import name_lost_secrets
+from msd_tools.engine.lost_work import name_lost_secrets, put_back_secrets
 from msd_tools.errors import MsdError
 from msd_tools.machine.checking import unexplained_red
 from msd_tools.machine.dispatch import FAULT_LIMITS
@@ -42,11 +42,14 @@ def file_report(context: RunContext, ticket: Ticket, text: str) -> None:
         if task.fault_counts[Fault.MALFORMED] >= FAULT_LIMITS[Fault.MALFORMED]:
             tickets.void(context, ticket, TicketEnd.MALFORMED)
         raise
-    name_lost_secrets(context, ticket)
+    event: Built | Judged
     if ticket.role == EXECUTOR:
-        context.record(_built(context, ticket, convert(parsed, ExecutorReport)))
+        event = _built(context, ticket, convert(parsed, ExecutorReport))
+        put_back_secrets(context, ticket, event.by_mistake)
     else:
-        context.record(_judged(context, ticket, task, convert(parsed, GateReport)))
+        event = _judged(context, ticket, task, convert(parsed, GateReport))
+    name_lost_secrets(context, ticket)
+    context.record(event)
 
 
 def _built(context: RunContext, ticket: Ticket, report: ExecutorReport) -> Built:

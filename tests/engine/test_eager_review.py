@@ -1,5 +1,7 @@
 """Gate 2 on the whole change."""
 
+import shutil
+
 import pytest
 
 from msd_tools.machine import whole_review
@@ -30,6 +32,16 @@ def test_the_whole_change_is_judged_once_beside_the_last_qa(run):
     assert run.judge(REVIEW)["state"] == "completed"
     assert "+T1" in run.gate_patch(REVIEW) and "+T2" in run.gate_patch(REVIEW)
     assert run.statuses == {"T1": "done", "T2": "done"} and run.dispatched.count(REVIEW) == 1
+
+
+def test_a_clone_says_which_work_the_whole_review_does_not_cover(run):
+    run.judge("T2 qa")
+    run.project.commit()
+    shutil.rmtree(run.project.top / ".git/msd")
+    run.start("--schedule", "eager")
+    ending = run.finish()
+    assert ending["state"] == "completed"
+    assert any(each.startswith("T1 ") and "msd-review" in each for each in ending["warnings"])
 
 
 def test_the_reviews_fix_is_staged_once_the_review_has_seen_it(run):

@@ -89,6 +89,27 @@ def test_a_secret_is_in_no_git_object_or_brief_and_its_loss_is_named(run):
     assert b"-value" not in stored and not any("-value" in each for each in run.briefs.values())
 
 
+@pytest.mark.parametrize("left", [None, "TOKEN=\n"])
+@pytest.mark.parametrize("admitted", ["at once", "when asked"])
+def test_a_secret_that_was_wiped_by_mistake_is_put_back(run, left, admitted):
+    run.edit({".env": "TOKEN=mine\n"})
+    if admitted == "at once":
+        run.build("T1", {"a.txt": "a\n", ".env": left}, files=["a.txt"], by_mistake=[".env"])
+    else:
+        build_beside(run, {".env": left, "junk.txt": "junk\n"})
+        run.build("T1", {}, by_mistake=[".env", "junk.txt"])
+    assert run.project.read(".env") == "TOKEN=mine\n"
+    assert any("damaged .env" in warning for warning in run.finish()["warnings"])
+    assert run.staged == ["a.txt"]
+
+
+def test_every_wiped_file_has_a_copy_however_many_there_are(run):
+    drafts = [f"drafts/{number}.txt" for number in range(205)]
+    run.edit(dict.fromkeys(drafts, "mine\n"))
+    build_beside(run, dict.fromkeys(drafts))
+    assert len(list(run.project.top.glob(".git/msd/saved/*/drafts/*.txt"))) == len(drafts)
+
+
 @pytest.mark.parametrize(("option", "text"), [("all", ""), ("other", "made.txt")])
 def test_an_unanswered_file_is_put_to_the_user_and_then_reviewed(run, option, text):
     build_beside(run, {"made.txt": "made\n"})

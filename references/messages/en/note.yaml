@@ -18,4 +18,6 @@ taken_along: "Work of {tasks} was built on {task}, so it was taken out too and i
 put_back: "{task}'s executor changed {files} by mistake, and MSD has put that back. The snapshot {saved} has what it left."
 wiped: "Uncommitted work in {files} was removed while {task} was being built. If that was not you, the copies are in {folder}."
 secret_changed: "{file} was removed or lost lines while an agent worked on {task}. If that was not you, the copy is {copy}."
+secret_put_back: "{task}'s executor damaged {file} by mistake, and MSD has put it back. Whatever it left there is in {folder}."
+not_in_review: "{tasks} had been done before this run began here, so the review of the whole change does not cover that work. To review it, type /msd:msd-review."
 no_longer_staged: "The work of {tasks} passed but is no longer staged in {files}. Stage it before you commit."

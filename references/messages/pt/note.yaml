@@ -17,4 +17,6 @@ taken_along: "O trabalho de {tasks} foi feito sobre {task}, então também foi r
 put_back: "O executor de {task} alterou {files} por engano, e o MSD desfez isso. O snapshot {saved} guarda o que ele deixou."
 wiped: "Trabalho sem commit em {files} foi removido enquanto {task} era implementada. Se não foi você, as cópias estão em {folder}."
 secret_changed: "{file} foi removido ou perdeu linhas enquanto um agente trabalhava em {task}. Se não foi você, a cópia é {copy}."
+secret_put_back: "O executor de {task} danificou {file} por engano, e o MSD o restaurou. O que ele deixou ali está em {folder}."
+not_in_review: "O trabalho de {tasks} já estava feito antes de esta execução começar aqui, e a revisão da mudança inteira não o cobre. Para revisá-lo, digite /msd:msd-review."
 no_longer_staged: "O trabalho de {tasks} foi aprovado, mas não está mais no stage em {files}. Adicione-o ao stage antes do commit."
