@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import json
 from pathlib import Path
-
-import jinja2
+from typing import TYPE_CHECKING
 
 from msd_tools.engine.context import RunContext
 from msd_tools.engine.net_change import net_change, net_patch
@@ -25,10 +24,15 @@ from msd_tools.store.files import write_atomic
 from msd_tools.store.paths import REFERENCES
 from msd_tools.store.roles import GATES, QA
 
+if TYPE_CHECKING:
+    import jinja2
+
 _MOST_FILES = 200
 
 
 def templates() -> jinja2.Environment:
+    import jinja2  # Slow to import, and most steps of a run write no brief.
+
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(REFERENCES),
         undefined=jinja2.StrictUndefined,

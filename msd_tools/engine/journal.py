@@ -11,8 +11,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from msd_tools.engine.journal_format import FORMAT, decode, encode, upgrade
 from msd_tools.errors import MsdError
 from msd_tools.machine.events.base import Event
@@ -58,6 +56,8 @@ def all_runs(top: Path) -> list[Run]:
 @contextmanager
 def locked(top: Path) -> Iterator[None]:
     """Be the one writer in a working tree. The lock dies with its holder."""
+    from filelock import FileLock, Timeout  # Slow to import, and most guards take no lock.
+
     msd_dir(top).mkdir(exist_ok=True)
     try:
         lock = FileLock(msd_dir(top) / "run.lock").acquire(LOCK_WAIT_SECONDS, poll_interval=0.01)

@@ -12,8 +12,6 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from filelock import FileLock, Timeout
-
 from msd_tools.errors import MsdError
 from msd_tools.store.paths import git_dir, msd_dir
 
@@ -221,6 +219,8 @@ class Repo:
     @contextmanager
     def sole_writer(self) -> Iterator[None]:
         """Lock out other MSD commands while this one changes the index, branch or files."""
+        from filelock import FileLock, Timeout  # Slow to import, and readers take no lock.
+
         msd_dir(self.top).mkdir(exist_ok=True)
         try:
             with FileLock(msd_dir(self.top) / "repo.lock", timeout=WRITER_WAIT):
