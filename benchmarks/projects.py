@@ -11,6 +11,7 @@ import jinja2
 from msd_tools.demo.example import git
 
 SDD_PLAN = "docs/specs/features/orders/v1/task_plan.md"
+CHECKLIST = "tasks.md"
 TASKS_PER_PHASE = 4
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
@@ -89,6 +90,34 @@ def planning_project(top: Path, phases: int, plans: int) -> str:
     write(top, ".planning/config.json", json.dumps({"model_profile": "balanced"}))
     commit_all(top)
     return str(phases)
+
+
+def finish_first_phase(top: Path, plans: int) -> None:
+    for plan in range(1, plans + 1):
+        path = f".planning/phases/01-part-1/01-{plan:02}-SUMMARY.md"
+        _render(top, path, "SUMMARY.md", phase=1, plan=plan)
+    _render(top, ".planning/ROADMAP.md", "ROADMAP.md", phases=2, plans=plans)
+
+
+def checklist_project(top: Path, steps: int) -> None:
+    """Each step has a heading and a file of its own."""
+    _render(top, CHECKLIST, "checklist.md", steps=steps)
+    write(top, ".msd/config.yaml", "checks: ['true']\n")
+    commit_all(top)
+
+
+def transcript(messages: int) -> str:
+    """A conversation as Claude Code saves it."""
+    lines, content = [], prose(2000)
+    for number in range(messages):
+        message = {
+            "id": number,
+            "model": "sonnet",
+            "content": content,
+            "usage": {"input_tokens": 9},
+        }
+        lines.append(json.dumps({"timestamp": "2026-01-05T10:00:00Z", "message": message}) + "\n")
+    return "".join(lines)
 
 
 def many_files(top: Path, count: int) -> None:

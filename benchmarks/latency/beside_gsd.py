@@ -55,7 +55,7 @@ def compare(top: Path, phase: str, gsd: Path, repeats: int) -> Timings:
             for call, lines in CALLS.items():
                 ours, theirs = (line.format(phase=phase, n=number).split() for line in lines)
                 timings.run(f"MSD {call}", MSD_TOOLS, *ours)
-                timings.run(f"GSD {call}", "node", str(gsd), *theirs, home=Path(home))
+                timings.run(f"GSD {call}", "node", str(gsd), *theirs, HOME=home)
             if not number:
                 timings.samples.clear()
     return timings

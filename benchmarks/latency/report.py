@@ -6,23 +6,25 @@ import json
 import os
 import platform
 import subprocess
-import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks import projects
-from benchmarks.latency import beside_gsd, large_inputs, late_run
+from benchmarks.latency import beside_gsd, large_inputs, late_run, scenarios, with_client
 from benchmarks.latency.timing import MSD_TOOLS, Cost, Timings
 from benchmarks.table import Table, times, verdict
-from msd_tools.store.paths import PLUGIN_ROOT
 
 REPEATS = 9
 TASKS, FILES = 20, 50_000
-_SNAPSHOT = (
-    f"import sys; sys.path.insert(0, {str(PLUGIN_ROOT)!r}); from msd_tools.repo import git, "
-    "snapshots; snapshots.snapshot(git.Repo('.'))"
-)
+# Each is measured at its size, and at ten times that.
+SCENARIOS: list[tuple[str, Callable[[Path, int], Timings], int, str]] = [
+    ("Late in a run", late_run.measure, TASKS, "tasks"),
+    ("Early in an eager run", scenarios.eager_checklist, 200, "steps"),
+    ("In a phase", scenarios.phase, 200, "plans"),
+    ("In a repository", scenarios.repository, FILES // 10, "files"),
+    ("With a history", scenarios.history, 1000, "records"),
+]
 
 
 def tables(project: Path | None) -> Iterator[Table]:
@@ -30,17 +32,22 @@ def tables(project: Path | None) -> Iterator[Table]:
     with TemporaryDirectory(prefix="msd-latency-") as scratch:
         folder, compared = Path(scratch).resolve(), {}
         for name, (top, phase) in _planning_projects(folder, project).items():
-            compared[name] = beside_gsd.compare(top, phase, gsd, REPEATS)
+            repeats = 3 if name == "2,000 plans" else REPEATS
+            compared[name] = beside_gsd.compare(top, phase, gsd, repeats)
         yield _beside_gsd(compared)
-        small, large = (late_run.measure(folder / f"run{n}", n, 3) for n in (TASKS, TASKS * 10))
-        yield _late_run(small, large)
-        few, many = (_snapshot(folder / f"files{n}", n) for n in (FILES // 10, FILES))
-        grown = [(small[label], large[label]) for label in small.samples]
-        grown += [(few, many)] + [
+        grown = [
             (compared["200 plans"][f"MSD {call}"], compared["2,000 plans"][f"MSD {call}"])
             for call in beside_gsd.CALLS
         ]
-        yield _limits(_idle_hook(folder / f"files{FILES}"), small["`run next`"], many, grown)
+        measured = {}
+        for title, measure, size, unit in SCENARIOS:
+            small, large = (measure(folder / f"{unit}-{n}", n) for n in (size, size * 10))
+            yield _two_sizes(f"{title} of {size:,} {unit}", f"{size * 10:,} {unit}", small, large)
+            grown += [(small[label], large[label]) for label in small.samples]
+            measured[unit] = small, large
+        yield _with_client(with_client.measure(folder / "client"))
+        run_next, snapshot = measured["tasks"][0]["`run next`"], measured["files"][1]["Snapshot"]
+        yield _limits(_idle_hook(folder / f"files-{FILES}"), run_next, snapshot, grown)
         yield large_inputs.table(folder)
     yield _machine([*loads, os.getloadavg()[0]])
 
@@ -68,23 +75,15 @@ def _beside_gsd(compared: dict[str, Timings]) -> Table:
     return Table(f"Beside GSD {beside_gsd.GSD_VERSION}", header, rows)
 
 
-def _late_run(small: Timings, large: Timings) -> Table:
+def _two_sizes(title: str, larger: str, small: Timings, large: Timings) -> Table:
     labels = sorted(small.samples, key=lambda label: -small[label].ms)
     rows = [[label, *small[label], large[label].ms, large[label].megabytes] for label in labels]
-    header = ["Step", "ms", "CPU ms", "MB", f"ms, {TASKS * 10} tasks", f"MB, {TASKS * 10} tasks"]
-    return Table(f"Late in a run of {TASKS} tasks", header, rows)
+    return Table(title, ["Step", "ms", "CPU ms", "MB", f"ms, {larger}", f"MB, {larger}"], rows)
 
 
-def _snapshot(top: Path, files: int) -> Cost:
-    """With 20 files edited and 20 new. The time includes starting Python."""
-    projects.many_files(top, files)
-    timings = Timings(top)
-    for repeat in range(REPEATS):
-        for number in range(20):
-            for path in (f"src/0/0/{number}.py", f"new/{number}.py"):
-                projects.write(top, path, f"VALUE = {number, repeat}\n")
-        timings.run("snapshot", sys.executable, "-I", "-c", _SNAPSHOT)
-    return timings["snapshot"]
+def _with_client(timings: Timings) -> Table:
+    rows = [[label, timings[label].ms, timings[label].cpu_ms] for label in timings.samples]
+    return Table("With Claude Code's own time", ["Command", "ms", "CPU ms"], rows)
 
 
 def _idle_hook(top: Path) -> Cost:

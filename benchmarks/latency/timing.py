@@ -12,9 +12,11 @@ from statistics import median
 from tempfile import NamedTemporaryFile
 from typing import NamedTuple
 
+from msd_tools.demo.rig import Rig
 from msd_tools.store.paths import PLUGIN_ROOT
 
 MSD_TOOLS = str(PLUGIN_ROOT / "bin" / "msd-tools")
+MSD_CHECK = str(PLUGIN_ROOT / "bin" / "msd-check")
 SESSION = "benchmark"
 _STOPWATCH = [sys.executable, "-I", "-S", str(Path(__file__).with_name("stopwatch.py"))]
 
@@ -31,8 +33,14 @@ class Timings:
 
     top: Path
     samples: dict[str, list[Cost]] = field(default_factory=lambda: defaultdict(list))
+    rig: Rig | None = None
+    """Where commands that start the client are run."""
 
-    def run(self, label: str, *command: str, stdin: str = "", home: Path | None = None) -> str:
+    def msd(self, name: str, *arguments: str, note: str = "", **env: str) -> str:
+        """Run a command of msd-tools, under its own name as the label."""
+        return self.run(f"`{name}`{note}", MSD_TOOLS, *name.split(), *arguments, **env)
+
+    def run(self, label: str, *command: str, stdin: str = "", **more_env: str) -> str:
         """The command's output. A failure raises, since a quick refusal is no result."""
         env = {
             name: os.environ[name]
@@ -40,11 +48,12 @@ class Timings:
             if name in os.environ
         }
         env |= {"CLAUDE_CODE_SESSION_ID": SESSION, "GIT_CONFIG_GLOBAL": os.devnull}
+        env |= {"CLAUDE_CODE_SESSION_ATTENDED": "1", "CLAUDE_CODE_TMPDIR": str(self.top.parent)}
         with NamedTemporaryFile("r") as file:
             done = subprocess.run(
-                [*_STOPWATCH, file.name, *command],
+                [*(self.rig.network.enter if self.rig else ()), *_STOPWATCH, file.name, *command],
                 cwd=self.top,
-                env=env | ({"HOME": str(home)} if home else {}),
+                env=self.rig.environment if self.rig else env | more_env,
                 input=stdin,
                 capture_output=True,
                 encoding="utf-8",

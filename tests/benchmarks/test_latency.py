@@ -1,11 +1,13 @@
 import sys
 
+import click
 import pytest
 
 from benchmarks import projects
-from benchmarks.latency import beside_gsd, late_run
+from benchmarks.latency import beside_gsd, late_run, report, with_client
 from benchmarks.latency.timing import Cost, Timings
 from benchmarks.table import Table
+from msd_tools.cli import cli
 from msd_tools.engine.journal import read_run
 from msd_tools.machine.events.review import Landed
 from msd_tools.plans.check import check_plan
@@ -49,12 +51,34 @@ def test_times_are_medians_and_memory_is_the_peak(tmp_path):
     assert timings["call"] == Cost(4, 5, 9)
 
 
+@pytest.mark.slow
 def test_a_late_run_is_played_to_its_end_with_hooks_and_without(tmp_path, monkeypatch):
     monkeypatch.setattr(late_run, "TIMED_TASKS", 2)
     timings = late_run.measure(tmp_path, 4, repeats=0)
     run = read_run(tmp_path, projects.SDD_PLAN)
     assert sum(isinstance(event, Landed) for event in run.events) == 4
     assert len(timings.samples["Hook: expand a ticket"]) == len(timings.samples["`run brief`"]) == 3
+
+
+def command_names(group):
+    for name in group.list_commands(None):
+        command = group.get_command(None, name)
+        if isinstance(command, click.Group):
+            yield from (f"{name} {inner}" for inner in command_names(command))
+        else:
+            yield name
+
+
+@pytest.mark.slow
+def test_every_command_has_a_row(tmp_path, monkeypatch):
+    monkeypatch.setattr(late_run, "TIMED_TASKS", 1)
+    # Those that start the client would take a minute, so they are not run here.
+    labels = [f"`{name}`" for name in ("demo", *with_client.IN_THE_RIG)]
+    for _, measure, _, unit in report.SCENARIOS:
+        labels += measure(tmp_path / unit, 4).samples
+    names = [*command_names(cli), "msd-check", "msd-check ship"]
+    rows = " ".join(labels)
+    assert [name for name in names if f"`{name}`" not in rows and f"`{name} " not in rows] == []
 
 
 def test_a_table_is_aligned_markdown():
