@@ -30,7 +30,7 @@ def test_the_command_reference_is_current():
 @each_page
 def test_every_command_fits_the_real_parser(page):
     text = read(page).replace("bin/msd-tools ", "msd-tools ").replace("\\\n", "")
-    text = re.sub(r" > \S+", "", text)
+    text = re.sub(r" > \S+| \| gh [^`\n]*", "", text)
     calls = [words for words in calls_in(text) if words[0] != "hook"]
     assert [(words, faults) for words in calls if (faults := faults_in(words))] == []
     assert set(re.findall(r"/msd:([a-z-]+[a-z])", text)) <= {skill.name for skill in SKILLS}

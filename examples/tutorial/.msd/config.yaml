@@ -1,0 +1,2 @@
+checks:
+  - python3 -m unittest

@@ -1,0 +1,3 @@
+def total(prices):
+    """The sum of prices in cents."""
+    return sum(prices)
