@@ -18,6 +18,7 @@ from msd_tools.messages import one_line, say, shell_word
 from msd_tools.store.roles import CHECK
 
 _LOG_LINES = 30
+_MOST_WARNINGS = 8
 _DELIVERY_SECONDS = 30
 
 
@@ -77,13 +78,21 @@ def ending(run: Run) -> Json:
         "removed_by_user": [task for task in run.gone if f"gone {task}" in run.settled][:20],
         "never_ran": "" if run.checks.chosen else say("note.no_checks"),
         "accepted_red": sorted(run.checks.accepted_red),
-        "warnings": [one_line(text) for text in run.warnings[-8:]],
+        "warnings": _latest_warnings(run),
         "report": f"msd-tools report {shell_word(run.plan)}",
         "resume": "" if run.state is RunState.COMPLETED else run.resume_command,
         "ship": f"/msd:msd-ship {shell_word(run.plan)}" if run.state is RunState.COMPLETED else "",
     }
     found = {key: value for key, value in facts.items() if value or key == "done"}
     return found | {"summary": progress.summary(run, found)}
+
+
+def _latest_warnings(run: Run) -> list[str]:
+    """As many as fit in an answer, after a pointer to the rest: one may say where lost work is."""
+    shown = [one_line(text, 600) for text in run.warnings[-_MOST_WARNINGS:]]
+    if left_out := len(run.warnings) - len(shown):
+        shown.insert(0, say("note.more_warnings", count=left_out, plan=shell_word(run.plan)))
+    return shown
 
 
 def _users_edits(run: Run) -> list[str]:

@@ -68,6 +68,8 @@ class CheckState:
     checked_tree: str = ""
     tree_confirmed: bool = False
     """The finished tree has been compared with `checked_tree`."""
+    work_confirmed: bool = False
+    """No check or verifier has run since the tree was last compared with what passed."""
     seconds: dict[str, float] = field(default_factory=dict)
     lost: int = 0
     """How many checks in a row were started and never reported."""

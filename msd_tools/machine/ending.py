@@ -15,7 +15,7 @@ def next_move(run: Run) -> Move | None:
         return blocked("halted", tasks=listing(halted))
     if left := [task.id for task in run.tasks.values() if task.step is not Step.DONE]:
         return blocked("unfinished", tasks=listing(left))
-    if not run.checks.tree_confirmed:
+    if not (run.checks.tree_confirmed and run.checks.work_confirmed):
         return ConfirmTree()
     if question := _ask_about_tree(run):
         return question

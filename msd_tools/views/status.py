@@ -61,7 +61,7 @@ def status(view: RunView) -> Json:
         "cost": spent if view.was_run else None,
         "checking": next((t.command for t in run.open_for(CHECK) if t.claimed), None),
         "questions": [one_line(question.text) for question in run.questions.values()][:10],
-        "warnings": [one_line(text) for text in run.warnings[-8:]],
+        "warnings": [one_line(text, 600) for text in run.warnings],
         "tasks": [_task(run, task, cost) for task in run.tasks.values()],
     }
 

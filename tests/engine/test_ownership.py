@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from msd_tools.cli import cli
 from msd_tools.engine.context import open_run
 from msd_tools.machine.events.build import Wrote
 from tests.engine.driver import Driver, Refused, all_met, finding
@@ -101,6 +102,34 @@ def test_a_secret_that_was_wiped_by_mistake_is_put_back(run, left, admitted):
     assert run.project.read(".env") == "TOKEN=mine\n"
     assert any("damaged .env" in warning for warning in run.finish()["warnings"])
     assert run.staged == ["a.txt"]
+
+
+def test_later_warnings_do_not_hide_an_earlier_one(run):
+    with open_run(run.plan, run.cwd) as context:
+        for number in range(10):
+            context.warn(f"Warning {number}.")
+    assert "left out here: 2. `msd-tools status" in run.finish()["warnings"][0]
+    assert "Warning 0." in run.execute(cli, ["status", run.plan], "")
+
+
+def test_work_that_leaves_the_tree_while_a_phase_is_verified_is_asked_about(phase, project):
+    run = phase()
+    run.start()
+    run.build("01-01")
+    ticket = run.claim("phase verifier")
+    project.git("rm", "-q", "a.txt")
+    criteria = all_met(run.briefs["phase verifier"])
+    run.report(ticket, {"findings": [], "criteria": criteria})
+    assert "a.txt" in run.action("ask")["question"]
+
+
+def test_work_that_leaves_the_tree_during_the_last_check_is_asked_about(sdd, options):
+    run = sdd(T1=task(["a.txt"], gates="[qa]"))
+    run.start(*options, check="test ! -e mine.txt || rm a.txt")
+    run.build("T1")
+    run.edit({"mine.txt": "mine\n"})
+    run.judge("T1 qa")
+    assert "a.txt" in run.action("ask")["question"]
 
 
 def test_every_wiped_file_has_a_copy_however_many_there_are(run):

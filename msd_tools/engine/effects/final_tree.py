@@ -52,7 +52,8 @@ def confirm_tree(context: RunContext) -> None:
     as_passed = {path for path in last if on_disk[path] == passed[path] and path not in unclaimed}
     accounted_for = as_passed.union(*gone.values())
     context.record(TreeCompared(now, gone, _users_edits(context, index, accounted_for)))
-    context.record(TreeConfirmed(tree_moved(context)))
+    # Only the first look repeats the checks, or a file that keeps changing would never let it end.
+    context.record(TreeConfirmed(not run.checks.tree_confirmed and tree_moved(context)))
 
 
 def _lacks(repo: Repo, snapshot: str, task: TaskRun, path: str) -> bool:

@@ -39,6 +39,7 @@ class CheckRan(Event, tag="check_ran"):
         checks.results[command] = self.result
         checks.seconds[command] = self.result.seconds
         checks.checked_tree, checks.lost = self.after, 0
+        checks.work_confirmed = False
         checks.litter.update(self.litter)
         checks.rewritten.update(self.rewritten)
         if self.result.green:
@@ -82,4 +83,4 @@ class TreeConfirmed(Event, tag="tree_confirmed"):
     def apply(self, run: Run) -> None:
         if self.moved:
             run.checks.results.clear()
-        run.checks.tree_confirmed = True
+        run.checks.tree_confirmed = run.checks.work_confirmed = True

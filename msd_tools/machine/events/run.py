@@ -244,5 +244,6 @@ class Concluded(Event, tag="concluded"):
     def apply(self, run: Run) -> None:
         run.sign_off.status, run.sign_off.human_checks = self.status, self.human_checks
         run.sign_off.failed_check = ""
+        run.checks.work_confirmed = False
         if PHASE in run.tasks:
             run.tasks[PHASE].step = Step.DONE

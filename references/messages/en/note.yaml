@@ -20,4 +20,5 @@ wiped: "Uncommitted work in {files} was removed while {task} was being built. If
 secret_changed: "{file} was removed or lost lines while an agent worked on {task}. If that was not you, the copy is {copy}."
 secret_put_back: "{task}'s executor damaged {file} by mistake, and MSD has put it back. Whatever it left there is in {folder}."
 not_in_review: "{tasks} had been done before this run began here, so the review of the whole change does not cover that work. To review it, type /msd:msd-review."
+more_warnings: "Earlier warnings left out here: {count}. `msd-tools status {plan}` lists them all."
 no_longer_staged: "The work of {tasks} passed but is no longer staged in {files}. Stage it before you commit."

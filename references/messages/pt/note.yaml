@@ -19,4 +19,5 @@ wiped: "Trabalho sem commit em {files} foi removido enquanto {task} era implemen
 secret_changed: "{file} foi removido ou perdeu linhas enquanto um agente trabalhava em {task}. Se não foi você, a cópia é {copy}."
 secret_put_back: "O executor de {task} danificou {file} por engano, e o MSD o restaurou. O que ele deixou ali está em {folder}."
 not_in_review: "O trabalho de {tasks} já estava feito antes de esta execução começar aqui, e a revisão da mudança inteira não o cobre. Para revisá-lo, digite /msd:msd-review."
+more_warnings: "Avisos anteriores omitidos aqui: {count}. `msd-tools status {plan}` lista todos."
 no_longer_staged: "O trabalho de {tasks} foi aprovado, mas não está mais no stage em {files}. Adicione-o ao stage antes do commit."
