@@ -6,12 +6,14 @@ from msd_tools.engine.context import RunContext
 from msd_tools.machine.task_run import EditSpan, TaskRun
 from msd_tools.machine.ticket import Ticket
 from msd_tools.messages import listing, say
+from msd_tools.policy.paths import is_litter
 from msd_tools.repo import secret_files
 from msd_tools.repo.apply import rewrite_files
 from msd_tools.repo.changes import changed
 from msd_tools.repo.snapshots import head_snapshot
 from msd_tools.store.files import write_atomic
 from msd_tools.store.paths import msd_dir
+from msd_tools.store.roles import EXECUTOR
 
 
 def wiped(context: RunContext, task: TaskRun, span: EditSpan, paths: list[str]) -> list[str]:
@@ -22,6 +24,42 @@ def wiped(context: RunContext, task: TaskRun, span: EditSpan, paths: list[str]) 
     before = changed(context.repo, committed, span.before)
     after = changed(context.repo, committed, span.after)
     return [path for path in paths if before.get(path) in ("A", "M") and path not in after]
+
+
+def overwritten(context: RunContext, task: TaskRun, span: EditSpan, paths: list[str]) -> list[str]:
+    """Those of a task's own files that have lost every line which the user had not committed."""
+    committed = task.change.started_on or head_snapshot(context.repo)
+    built = {path for each in context.run.tasks.values() for path in each.change.files}
+    found = []
+    for path in changed(context.repo, committed, span.before):
+        if path in paths and path not in built:
+            users = _lines(context, span.before, path) - _lines(context, committed, path)
+            if users and users.isdisjoint(_lines(context, span.after, path)):
+                found.append(path)
+    return found
+
+
+def _lines(context: RunContext, snapshot: str, path: str) -> set[bytes]:
+    content = context.repo.attempt("cat-file", "blob", f"{snapshot}:{path}").output
+    return {line.strip() for line in content.splitlines()} - {b""}
+
+
+def name_work_lost_beside_gate(context: RunContext, ticket: Ticket) -> None:
+    """Tell the user of their work that went while a gate, which may have had a shell, was out."""
+    if not ticket.claimed or (ticket.tool_use and not ticket.used_shell):
+        return
+    run, span = context.run, EditSpan(ticket.before, context.now())
+    paths = {p for p in context.edits(span.before, span.after) if not is_litter(p, run.config)}
+    for task in run.tasks.values():
+        paths -= {*task.change.files, *task.change.written}
+    for other in run.tickets.values() if paths else []:
+        ended_before = other.closed_at and other.closed_at < (ticket.claimed_at or 0)
+        # What an executor made meanwhile is that executor's to remove.
+        if other.role == EXECUTOR and other.claimed and not ended_before:
+            paths -= context.edits(other.before, span.before).keys()
+    task = run.tasks[ticket.task]
+    if lost := wiped(context, task, span, sorted(paths)):
+        name_with_copies(context, task, span.before, lost)
 
 
 def put_back(context: RunContext, task: TaskRun, before: str, after: str, paths: list[str]) -> None:

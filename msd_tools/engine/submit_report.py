@@ -5,9 +5,9 @@ from __future__ import annotations
 from msgspec import convert
 from msgspec.structs import replace
 
+from msd_tools.engine import lost_work
 from msd_tools.engine.context import RunContext
 from msd_tools.engine.effects import tickets
-from msd_tools.engine.lost_work import name_lost_secrets, put_back_secrets
 from msd_tools.errors import MsdError
 from msd_tools.machine.checking import unexplained_red
 from msd_tools.machine.dispatch import FAULT_LIMITS
@@ -45,10 +45,11 @@ def file_report(context: RunContext, ticket: Ticket, text: str) -> None:
     event: Built | Judged
     if ticket.role == EXECUTOR:
         event = _built(context, ticket, convert(parsed, ExecutorReport))
-        put_back_secrets(context, ticket, event.by_mistake)
+        lost_work.put_back_secrets(context, ticket, event.by_mistake)
     else:
         event = _judged(context, ticket, task, convert(parsed, GateReport))
-    name_lost_secrets(context, ticket)
+        lost_work.name_work_lost_beside_gate(context, ticket)
+    lost_work.name_lost_secrets(context, ticket)
     context.record(event)
 
 

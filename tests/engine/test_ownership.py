@@ -79,6 +79,31 @@ def test_work_that_somebody_wiped_is_named_with_its_copy(run):
     assert "notes.txt" in warning and run.project.read(f"{folder}/notes.txt") == "mine\n"
 
 
+def saved_copy(run, name):
+    (warning,) = run.finish()["warnings"]
+    assert name in warning
+    return run.project.read(f"{warning.rpartition(' ')[2].rstrip('.')}/{name}")
+
+
+def test_work_that_goes_while_a_gate_is_out_is_named_with_its_copy(run):
+    run.build("T1")
+    run.edit({"draft.txt": "mine\n"})
+    ticket = run.claim("T1 qa")
+    run.edit({"draft.txt": None})
+    run.report(ticket, {"findings": [], "criteria": all_met(run.briefs["T1 qa"])})
+    assert saved_copy(run, "draft.txt") == "mine\n"
+
+
+def test_uncommitted_lines_that_a_task_drops_from_its_own_file_are_named(sdd, project, options):
+    project.write("a.txt", "old\n")
+    run = sdd(T1=task(["a.txt"], gates="[qa]"))
+    project.write("a.txt", "mine\nold\n")
+    project.git("add", "a.txt")
+    run.start(*options)
+    run.build("T1", {"a.txt": "old\nnew\n"})
+    assert saved_copy(run, "a.txt") == "mine\nold\n"
+
+
 def test_a_secret_is_in_no_git_object_or_brief_and_its_loss_is_named(run):
     run.edit({".env": "TOKEN=first-value\n"})
     build_beside(run, {".env": "TOKEN=second-value\n"})

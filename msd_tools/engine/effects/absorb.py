@@ -92,6 +92,8 @@ def _protect_users_work(
     if removed := lost_work.wiped(context, task, span, only_seen):
         lost_work.put_back(context, task, span.before, span.after, removed)
         found.own = [path for path in found.own if path not in removed]
+    if lost := lost_work.overwritten(context, task, span, found.own):
+        lost_work.name_with_copies(context, task, span.before, lost)
     # A file that an earlier task made is not the user's work. Its loss is asked about instead.
     made = {p for t in context.run.planned for p, how in t.change.files.items() if how == "A"}
     unknown = [path for path in found.unknown if path not in made]

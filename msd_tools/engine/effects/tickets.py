@@ -16,7 +16,7 @@ from msd_tools.engine.declared_files import unseen
 from msd_tools.engine.effects import questions
 from msd_tools.engine.effects.landing import tree_moved
 from msd_tools.engine.effects.static_checks import gates_for, is_checks_only
-from msd_tools.engine.lost_work import name_lost_secrets
+from msd_tools.engine.lost_work import name_lost_secrets, name_work_lost_beside_gate
 from msd_tools.errors import MsdError
 from msd_tools.machine.effects import Ask, Begin, IssueAgent, IssueCheck
 from msd_tools.machine.enums import TicketEnd
@@ -161,6 +161,8 @@ def void(context: RunContext, ticket: Ticket, why: TicketEnd, detail: str = "") 
     elif ticket.role == EXECUTOR:  # No agent ever had it, so any edit since is the user's.
         after = ticket.before
         why = TicketEnd.UNUSED if why is TicketEnd.INTERRUPTED else why
+    elif ticket.role != CHECK and why is not TicketEnd.INTERRUPTED:
+        name_work_lost_beside_gate(context, ticket)
     name_lost_secrets(context, ticket)
     context.record(Voided(ticket.id, ticket.task, why, after, detail))
 
