@@ -92,7 +92,7 @@ def _take_in_tasks(context: RunContext) -> None:
     altered = [spec for spec in specs.values() if _differs(spec, run.tasks.get(spec.id))]
     files = [*plan.books, ".msd/"]
     same_order = list(specs) == [task.id for task in run.planned]
-    if not altered and same_order and files == run.plan_files.paths:
+    if not altered and same_order and set(files) == run.plan_files.paths:
         return
     first = not run.tasks
     if not (first and context.read_only):  # A view lists the tasks of a faulty plan too.

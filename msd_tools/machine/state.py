@@ -82,7 +82,7 @@ class SignOff:
 class PlanFiles:
     """The user's own files that record the plan, and how far they lag behind the journal."""
 
-    paths: list[str] = field(default_factory=list)
+    paths: set[str] = field(default_factory=set)
     """Files, and folders ending in `/`."""
     unwritten: list[Event] = field(default_factory=list)
     log_size: int = 0
@@ -90,7 +90,8 @@ class PlanFiles:
     """An agent has been at work since they were last written."""
 
     def __contains__(self, path: str) -> bool:
-        return any(path == own or (own[-1:] == "/" and path.startswith(own)) for own in self.paths)
+        folders = (path[: at + 1] for at, character in enumerate(path) if character == "/")
+        return path in self.paths or not self.paths.isdisjoint(folders)
 
 
 @dataclass

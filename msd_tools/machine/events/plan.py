@@ -40,7 +40,7 @@ class PlanRead(Event, tag="planned"):
     verified: bool = False
 
     def apply(self, run: Run) -> None:
-        run.plan_files.paths = self.plan_files
+        run.plan_files.paths = set(self.plan_files)
         for spec in self.tasks:
             if spec.id in run.tasks:
                 _redefine(run, run.tasks[spec.id], spec)
