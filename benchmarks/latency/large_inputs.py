@@ -10,6 +10,11 @@ from pathlib import Path
 from benchmarks import projects
 from benchmarks.table import Table, verdict
 from msd_tools.errors import MsdError
+from msd_tools.machine.chains import with_room
+from msd_tools.machine.enums import Step
+from msd_tools.machine.schedule import ready_tasks
+from msd_tools.machine.state import Run
+from msd_tools.machine.task_run import TaskRun
 from msd_tools.plans.load import load_plan
 from msd_tools.plans.model import Task
 from msd_tools.policy.reports import parse_report
@@ -25,6 +30,7 @@ def table(folder: Path) -> Table:
         ("A checklist of 2,000 steps, and two that are too large", _largest_checklist(folder), 3),
         ("A report with 300,000 open braces", _report_of_braces(), 2),
         ("Waves for 2,000 tasks that share a file", _waves_on_one_file(), 3),
+        ("Choosing among them under `eager`, while one is built", _eager_on_one_file(), 1),
     ]
     rows = []
     for name, seconds, limit in figures:
@@ -76,6 +82,17 @@ def _report_of_braces() -> float:
     return _cpu_seconds(lambda: parse_report("executor", text))
 
 
+def _tasks_on_one_file() -> list[Task]:
+    return [Task(f"T{n}", phase=1, parallel=True, paths_modify=["app.py"]) for n in range(2000)]
+
+
 def _waves_on_one_file() -> float:
-    tasks = [Task(f"T{n}", phase=1, parallel=True, paths_modify=["app.py"]) for n in range(2000)]
+    tasks = _tasks_on_one_file()
     return _cpu_seconds(lambda: plan_waves(tasks, Config()))
+
+
+def _eager_on_one_file() -> float:
+    tasks = {task.id: TaskRun(task) for task in _tasks_on_one_file()}
+    tasks["T0"].step = Step.BUILD
+    run = Run(config=Config(schedule="eager"), tasks=tasks)
+    return _cpu_seconds(lambda: list(with_room(run, ready_tasks(run))))

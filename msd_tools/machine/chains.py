@@ -6,7 +6,7 @@ stack of links, one for each build or fix. A chain is the tasks that a dependenc
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from msd_tools.machine.enums import Step
 from msd_tools.machine.state import Run
@@ -33,10 +33,18 @@ def can_be_built_on(task: TaskRun) -> bool:
 
 def chain_of(run: Run, task: TaskRun) -> list[TaskRun]:
     """The other unlanded tasks that a dependency or a file joins to this one."""
+    return _joined_to(run, task, _unlanded(run))
+
+
+def _unlanded(run: Run) -> list[TaskRun]:
+    return [task for task in run.tasks.values() if task.step.in_flight or task.is_unlanded]
+
+
+def _joined_to(run: Run, task: TaskRun, unlanded: list[TaskRun]) -> list[TaskRun]:
     needs = _needs(run, task)
     found = []
-    for other in run.tasks.values():
-        if other.id == task.id or not (other.step.in_flight or other.is_unlanded):
+    for other in unlanded:
+        if other.id == task.id:
             continue
         depends = other.id in needs or task.id in _needs(run, other)
         shares_file = not other.change.files.keys().isdisjoint(task.change.files)
@@ -58,12 +66,15 @@ def _needs(run: Run, task: TaskRun) -> set[str]:
     return found
 
 
-def has_room_for(run: Run, task: TaskRun) -> bool:
-    """Whether a new task may start: its chain is not being built, nor too far ahead of QA."""
-    chain = chain_of(run, task)
-    awaiting = sum(other.step is Step.GATES for other in chain)
-    is_settled = all(can_be_built_on(other) for other in chain if other.step.in_flight)
-    return is_settled and awaiting < MOST_AWAITING_GATES
+def with_room(run: Run, ready: list[TaskRun]) -> Iterator[TaskRun]:
+    """The tasks that may start: their chain is not being built, nor too far ahead of QA."""
+    unlanded = _unlanded(run)
+    for task in ready:
+        chain = _joined_to(run, task, unlanded)
+        awaiting = sum(other.step is Step.GATES for other in chain)
+        is_settled = all(can_be_built_on(other) for other in chain if other.step.in_flight)
+        if is_settled and awaiting < MOST_AWAITING_GATES:
+            yield task
 
 
 def builder_must_wait(run: Run, task: TaskRun) -> bool:

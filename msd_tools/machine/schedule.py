@@ -132,10 +132,10 @@ def _starters(run: Run) -> Begin | None:
     room = run.config.max_parallel - sum(task.step is not Step.PASSED for task in run.in_flight)
     chosen: list[TaskRun] = []
     lengths = _chain_lengths(run)
-    for task in sorted(ready, key=lambda task: -lengths[task.id]):
-        if len(chosen) >= room or any(clash(task.spec, each.spec, run.config) for each in chosen):
-            continue
-        if chains.has_room_for(run, task):
+    for task in chains.with_room(run, sorted(ready, key=lambda task: -lengths[task.id])):
+        if len(chosen) >= room:
+            break
+        if not any(clash(task.spec, each.spec, run.config) for each in chosen):
             chosen.append(task)
     return Begin([task.id for task in chosen]) if chosen else None
 
