@@ -166,6 +166,7 @@ def open_run(argument: str, cwd: Path, must_exist: bool = True) -> Iterator[RunC
     if top is None or open_plan(top) != argument or not must_exist:
         plan = load_plan(argument, cwd)
         top, argument = plan.top, plan.path
+        del plan  # It is read again under the lock, and may be large.
     require_git(top)
     with journal.locked(top):
         context = RunContext(top, argument)

@@ -40,6 +40,7 @@ def run_check(plan: str, ticket_id: str, command: str, cwd: Path) -> Json:
             exits, committed_rewrites = _run_hook(context, ticket)
         else:
             exits, committed_rewrites = _run_twice_if_red(context, ticket), False
+        context.forget_plan()  # The next turn reads it again, and it may be large.
         with turn(context.plan_path, context.top) as context:
             held.close()
             _record(context, context.run.tickets[ticket.id], exits, committed_rewrites)
