@@ -20,6 +20,12 @@ _SAFE_COMMANDS = {
 
 
 def approve(event: Event) -> Json | None:
+    # In other modes the permission request must come, since its answer opens the copies to Bash.
+    if event.agent and event.get("permission_mode") == "dontAsk" and "file_path" in event.input:
+        from msd_tools.hooks.gate_folders import permit_unasked
+
+        if permission := permit_unasked(event):
+            return permission
     if event.get("tool_name") == "Read":
         path = (event.cwd / event.input.get("file_path", "")).resolve()
         return event.allow() if path.is_relative_to(Path(REFERENCES).resolve()) else None

@@ -27,6 +27,11 @@ def permit_in_review(event: Event) -> Json | None:
     return _open_slots(event, [str(each["slot"]) for each in tickets.values()]) if tickets else None
 
 
+def permit_unasked(event: Event) -> Json | None:
+    """The same before the call, for `dontAsk` mode, which refuses without a permission request."""
+    return (permit(event) if event.plan else None) or permit_in_review(event)
+
+
 def _open_slots(event: Event, slots: list[str]) -> Json | None:
     root = root_for(event.top)
     # Resolved, since linked dependencies lead back into the project.
@@ -37,5 +42,7 @@ def _open_slots(event: Event, slots: list[str]) -> Json | None:
     parts = {part.casefold() for part in path.relative_to(root).parts}
     if event.get("tool_name") != "Read" and parts & _SETTINGS_FOLDERS:
         return None
+    if event.name == "PreToolUse":
+        return event.allow()
     opened = {"type": "addDirectories", "directories": [str(root)], "destination": "session"}
     return event.answer(decision={"behavior": "allow", "updatedPermissions": [opened]})

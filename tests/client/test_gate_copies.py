@@ -1,8 +1,13 @@
+import re
 import shlex
 import sys
 
 import pytest
 
+from msd_tools.demo.api import tool
+from msd_tools.demo.model import ScriptedModel
+from msd_tools.demo.rig import Mode
+from tests.client.runs import COMMAND, heard_by, write_plan
 from tests.client.test_rig import running
 from tests.support import ROOT
 
@@ -22,3 +27,19 @@ def test_the_sandbox_lets_copies_be_made_where_a_hook_expects_them(open_rig, env
     said = rig.send("Go")
     finding = START + "print((root_for(Path.cwd()) / '0/after/README.md').read_text())"
     assert "# Project" in rig.run(sys.executable, "-c", finding).stdout, said
+
+
+def test_a_gate_gets_into_its_copies_in_dont_ask_mode(open_rig, project):
+    write_plan(project, "T1", gates="[qa]")
+    model = ScriptedModel(project.top)
+
+    def probing(request):
+        if request.role != "qa" or not request.starts_ticket:
+            return model(request)
+        after = re.search(r"(?m)^After: (.*)$", request.text)[1]
+        read = tool("Read", file_path=f"{after}/README.md")
+        return [read, tool("Write", file_path=f"{after}/probe.py", content="x\n")]
+
+    rig = open_rig(probing, Mode.FOREGROUND, allow=["Edit(src/**)"])
+    rig.send(COMMAND, "--permission-mode", "dontAsk")
+    assert "# Project" in heard_by(rig, "qa") and "created successfully" in heard_by(rig, "qa")

@@ -1,10 +1,19 @@
 import re
 from pathlib import Path
 
+import pytest
 
-def test_only_a_gate_at_work_is_let_into_its_own_folders(session, first, project):
+from tests.hooks.session import verdict
+
+
+@pytest.mark.parametrize("mode", ["default", "dontAsk"])
+def test_only_a_gate_at_work_is_let_into_its_own_folders(session, first, project, mode):
     def permits(agent, path, tool="Write"):
         call = {"tool_name": tool, "tool_input": {"file_path": str(path)}, "agent_id": agent}
+        beforehand = verdict(session.event("PreToolUse", "approve", permission_mode=mode, **call))
+        if mode == "dontAsk":
+            return beforehand == "allow"
+        assert beforehand is None
         return bool(session.event("PermissionRequest", **call))
 
     [review] = session.build(first)
