@@ -68,7 +68,7 @@ def sdd_project(top: Path, tasks: int, task_bytes: int) -> None:
         rows.append(task)
     _render(top, SDD_PLAN, "task_plan.md", tasks=rows)
     write(top, f"{folder}/sdd_state.yaml", "feature: orders\ncurrent_step: task_plan\n")
-    for name in ("prd", "tech_spec"):
+    for name in ("prd", "tech_spec", ".qa_context"):
         write(top, f"{folder}/{name}.md", prose(task_bytes, name))
     write(top, ".msd/config.yaml", "checks: ['true']\n")
     commit_all(top)
