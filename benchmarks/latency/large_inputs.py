@@ -79,7 +79,12 @@ def _largest_checklist(folder: Path) -> float:
 
 def _report_of_braces() -> float:
     text = "Code: " + "{a " * 300_000
-    return _cpu_seconds(lambda: parse_report("executor", text))
+
+    def refuse() -> None:
+        with suppress(MsdError):
+            parse_report("executor", text)
+
+    return _cpu_seconds(refuse)
 
 
 def _tasks_on_one_file() -> list[Task]:
