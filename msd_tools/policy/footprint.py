@@ -22,8 +22,8 @@ class Footprint:
     task_id: str
     doubt: str | None
     """Why nothing can be proved about this task."""
-    claims: dict[str, str]
-    """The key of each file that it writes and symbol that it creates, with a name for messages."""
+    claims: dict[str, tuple[str, str]]
+    """By key, the kind and name of each file that it writes and symbol that it creates."""
     needs: frozenset[str]
     created: frozenset[str]
     used: frozenset[str]
@@ -34,16 +34,17 @@ class Footprint:
         for owner, user in ((other, self), (self, other)):
             if not user.needs.isdisjoint(owner.claims):
                 key = min(user.needs.intersection(owner.claims))
-                name = owner.claims[key]
+                kind, name = owner.claims[key]
                 if key in owner.created:
                     return say("order.consumes", task=user.task_id, name=name, other=owner.task_id)
+                name = say(f"order.{kind}", path=name)
                 return say("order.share", task=self.task_id, other=other.task_id, name=name)
         return None
 
 
 def footprint(task: Task, config: Config) -> Footprint:
     # A NUL starts a symbol's key, since no path has one.
-    claims = {f"\0{symbol}": symbol for symbol in task.symbols_created}
+    claims = {f"\0{symbol}": ("symbol", symbol) for symbol in task.symbols_created}
     created = frozenset(claims)
     used = frozenset(f"\0{symbol}" for symbol in task.symbols_consumed)
     needs = set(used)
@@ -65,8 +66,8 @@ def _doubt(task: Task) -> str | None:
 
 
 @lru_cache(maxsize=32_768)
-def _resource(path: str, config: Config) -> tuple[str, str, frozenset[str]]:
-    """What writing this path claims: its key, its name, and the keys that overlap it."""
+def _resource(path: str, config: Config) -> tuple[str, tuple[str, str], frozenset[str]]:
+    """What writing this path claims: its key, its kind and name, and the keys that overlap it."""
     table = config.table("contention")
     path = normalise(path)
     parts = path.split("/")
@@ -74,17 +75,16 @@ def _resource(path: str, config: Config) -> tuple[str, str, frozenset[str]]:
     if matches(path, table["folders"]):
         folders = accumulate(parts, posixpath.join)
         held = next((folder for folder in folders if matches(folder, table["folders"])), path)
-        name = say("order.busy_folder", path=held)
+        kind = "busy_folder"
     elif manifest := next(manifests, None):
         held = posixpath.join(*parts[:-1], manifest)
-        name = say("order.busy_file", path=held)
+        kind = "busy_file"
     else:
         held = path
         kind = "busy_file" if matches_file(path, table["files"]) else "path"
-        name = say(f"order.{kind}", path=path)
     # Another task may name a folder above it, or write it from a subfolder; and some file systems
     # ignore case.
     keys = held.casefold().split("/", MAX_DEPTH)
     above = ("/".join(keys[: at + 1]) for at in range(len(keys)))
     tails = ("/".join(keys[at:]) for at in range(len(keys) - 1))
-    return held.casefold(), name, frozenset([*above, *tails])
+    return held.casefold(), (kind, held), frozenset([*above, *tails])
