@@ -69,7 +69,7 @@ class PlanFile:
             return False
         return bool(self.inside(children[index]).strip())
 
-    @property
+    @cached_property
     def wave(self) -> int | None:
         text = self.entry("wave").text
         return int(text) if text.isdecimal() and len(text) < 9 else None

@@ -73,7 +73,7 @@ def _tasks(
 ) -> list[Task]:
     folder, after = phase.folder, _implied_order(files, deps)
     unbuilt = {file.id for file in files if file.id not in folder.summaries}
-    ticked = phase.ticked_plans if unbuilt else set()
+    ticked = phase.ticked_plans & unbuilt if unbuilt else set()
     project_prefix = f"{phase.project.planning.parent.as_posix()}/"
     awaited = {each for needs in (*deps.values(), *after.values()) for each in needs}
     tasks = []
@@ -92,7 +92,7 @@ def _tasks(
             commands=file.commands,
             test_first=file.id in awaited and file.only_adds_failing_tests,
             halted=folder.has_halted(file.id),
-            ticked_elsewhere=file.id in ticked & unbuilt,
+            ticked_elsewhere=file.id in ticked,
             user_setup=file.user_setup,
             checkpoints=file.checkpoints,
             text=file.text,
