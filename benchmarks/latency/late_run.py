@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import json
 from pathlib import Path
 
 from benchmarks.latency.player import Player, do_the_work
 from benchmarks.latency.timing import MSD_CHECK, Timings
-from benchmarks.projects import SDD_PLAN, sdd_project
+from benchmarks.projects import SDD_PLAN, TASKS_PER_PHASE, sdd_project
 from msd_tools.engine import plan_files
 from msd_tools.engine.context import RunContext, open_run
 from msd_tools.engine.effects import tickets
@@ -19,7 +18,7 @@ from msd_tools.machine.events.plan import PlanWritten
 from msd_tools.machine.events.run import HeadMoved
 
 TASK_BYTES = 22_000
-TIMED_TASKS = 4
+TIMED_TASKS = 2
 _AT_ANY_TIME = (
     "init run-tasks PLAN", "plan show PLAN", "plan check PLAN", "plan waves PLAN",
     "git diff PLAN T1", "status PLAN", "preview PLAN", "report PLAN", "show orchestrator",
@@ -27,7 +26,7 @@ _AT_ANY_TIME = (
 )  # fmt: skip
 
 
-def measure(top: Path, tasks: int, repeats: int = 2) -> Timings:
+def measure(top: Path, tasks: int, repeats: int = 1) -> Timings:
     sdd_project(top, tasks, TASK_BYTES)
     player = Player(top)
     player.msd("run start PLAN")
@@ -48,10 +47,11 @@ def _after_the_run(player: Player, tasks: int) -> None:
     player.msd(f"undo PLAN T{tasks} --redo")
     player.msd("run start PLAN")
     player.finish()
-    messages = []
-    for commit in json.loads(player.msd("git commits PLAN"))["commits"]:
-        messages += ["-m", commit["id"], f"Build {commit['id']}"]
-    player.timings.run("`msd-check ship`", MSD_CHECK, "ship", SDD_PLAN, *messages)
+    player.msd("git commits PLAN")
+    arguments = []
+    for number in range(1, TASKS_PER_PHASE + 1):
+        arguments += [f"T{number}", "-m", f"T{number}", f"Build part {number}"]
+    player.timings.run("`msd-check ship`, four tasks", MSD_CHECK, "ship", SDD_PLAN, *arguments)
     player.msd("clean")
 
 

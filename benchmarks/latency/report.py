@@ -15,7 +15,7 @@ from benchmarks.latency import beside_gsd, large_inputs, late_run, scenarios, wi
 from benchmarks.latency.timing import MSD_TOOLS, Cost, Timings
 from benchmarks.table import Table, times, verdict
 
-REPEATS = 9
+REPEATS = 7
 TASKS, FILES = 20, 50_000
 # Each is measured at its size, and at ten times that.
 SCENARIOS: list[tuple[str, Callable[[Path, int], Timings], int, str]] = [

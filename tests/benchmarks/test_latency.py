@@ -52,8 +52,7 @@ def test_times_are_medians_and_memory_is_the_peak(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_late_run_is_played_to_its_end_with_hooks_and_without(tmp_path, monkeypatch):
-    monkeypatch.setattr(late_run, "TIMED_TASKS", 2)
+def test_a_late_run_is_played_to_its_end_with_hooks_and_without(tmp_path):
     timings = late_run.measure(tmp_path, 4, repeats=0)
     run = read_run(tmp_path, projects.SDD_PLAN)
     assert sum(isinstance(event, Landed) for event in run.events) == 4
