@@ -80,7 +80,7 @@ def _what_happened(run: Run, event: Event) -> Iterator[str]:
                 yield _rejected("MSD", event.attempt, event.findings)
             if event.blocks:
                 yield say("progress.blocked", attempt=event.attempt)
-        case Landed():
+        case Landed() if event.files or event.task in {task.id for task in run.planned}:
             name = "unstaged" if event.conflicts else "committed" if run.mode.commits else "staged"
             yield say(f"progress.{name}", files=count(len(event.files), "file"))
         case Voided() if (ticket := run.tickets[event.ticket]).claimed:

@@ -98,7 +98,7 @@ def _infer(task: Task, paths: Sequence[str], config: Config) -> GateChoice:
         if set(gates) - {QA}:
             return GateChoice(gates, _of_kind("kind", name))
         fast_path = fast_path or GateChoice(gates, _of_kind("fast_kind", name))
-    return fast_path or GateChoice(list(table["default"]), "default")
+    return fast_path or GateChoice(list(table["default"]), say("why.default"))
 
 
 def _of_kind(message: str, kind: str) -> str:

@@ -22,3 +22,4 @@ checks_only: só roda os testes
 empty: patch vazio
 rule: "rule: {rule}"
 fallback: fallback
+default: default

@@ -22,3 +22,4 @@ whole_review: "{reason}; reviewed at the end, with the whole change"
 review_fix: a fix for the final review
 checks_only: it only runs the tests
 empty: the patch is empty
+default: default

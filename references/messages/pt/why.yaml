@@ -21,3 +21,4 @@ whole_review: "{reason}; revisada ao final, com a mudança inteira"
 review_fix: correção da revisão final
 checks_only: só roda os testes
 empty: o patch está vazio
+default: o padrão
