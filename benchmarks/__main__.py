@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-NAMES = ("schedule", "context", "latency")
+NAMES = ("real", "schedule", "context", "latency")
 
 
 @click.command()
@@ -18,7 +18,7 @@ NAMES = ("schedule", "context", "latency")
     help="Also time the calls on a copy of this project's .planning/ folder.",
 )
 def main(names: tuple[str, ...], project: Path | None) -> None:
-    """Print the tables of the named benchmarks, or of all three.
+    """Print the tables of the named benchmarks, or of all.
 
     \b
     Example:

@@ -154,10 +154,11 @@ def add_up(calls: Sequence[Call]) -> Sum:
     known = [call.tokens for call in calls if call.tokens is not None]
     spans = [(c.start, c.start + c.seconds) for c in calls if c.seconds is not None]
     partial = any(call.tokens is None and call.role != CHECK for call in calls)
-    return Sum(_covered(spans) if spans else None, sum(known) if known else None, partial)
+    return Sum(covered(spans) if spans else None, sum(known) if known else None, partial)
 
 
-def _covered(spans: Iterable[tuple[float, float]]) -> float:
+def covered(spans: Iterable[tuple[float, float]]) -> float:
+    """How long at least one of the spans lasts."""
     total = reached = 0.0
     for start, end in sorted(spans):
         total += max(0, end - max(start, reached))
