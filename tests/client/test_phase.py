@@ -3,6 +3,7 @@
 from msd_tools.demo.agents import Turn
 from msd_tools.demo.model import ScriptedModel
 from msd_tools.demo.rig import Mode
+from msd_tools.machine.events.run import WaveBegan
 from tests.client import runs
 from tests.client.runs import run_of, spawned
 
@@ -94,7 +95,7 @@ def test_three_waves_with_a_commit_set_for_each_plan_and_a_hook_run_for_each_wav
     rig = open_rig(sandbox=True)
     assert "The run is completed" in rig.send("/msd-execute-phase 1", timeout=1200)
 
-    assert [e["tasks"] for e in run_of(project).events if e["event"] == "began"] == WAVES
+    assert [e.tasks for e in run_of(project).events if isinstance(e, WaveBegan)] == WAVES
     assert [request.role for request in spawned(rig)] == [*["executor"] * 5, "verifier"]
     assert project.read(".git/hook-runs") == "part01.py part02.py\npart03.py part04.py\npart05.py\n"
     commits = commits_since(project, start)
