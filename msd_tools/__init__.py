@@ -1,1 +1,1 @@
-"""The exact half of MSD: it reads plans, keeps the books and says what is due."""
+"""The exact half of MSD: it reads plans, records the run and says what is due."""

@@ -90,7 +90,7 @@ def _take_in_tasks(context: RunContext) -> None:
     run, plan = context.run, context.plan
     specs = {spec.id: replace(spec, text=_digest(spec.text)) for spec in plan.tasks}
     altered = [spec for spec in specs.values() if _differs(spec, run.tasks.get(spec.id))]
-    files = [*plan.books, ".msd/"]
+    files = [*plan.own_files, ".msd/"]
     same_order = list(specs) == [task.id for task in run.planned]
     if not altered and same_order and set(files) == run.plan_files.paths:
         return
@@ -99,17 +99,13 @@ def _take_in_tasks(context: RunContext) -> None:
         require_sound(plan)
     removed = [task for task in run.planned if task.id not in specs]
     _warn_of_edits(context, altered, removed)
-    earlier_work = {}
-    for spec in altered:
-        if spec.id not in run.tasks and (earlier := _recall(context, spec)):
-            earlier_work[spec.id] = earlier
     context.record(
         PlanRead(
             altered,
             order=list(specs),
             plan_files=files,
             removed=[task.id for task in removed],
-            earlier_work=earlier_work,
+            earlier_work=_earlier_work(context, altered),
             first=first,
             verified=first and context.writer.verification() == "passed",
         )
@@ -149,6 +145,14 @@ def _warn_of_edits(context: RunContext, altered: list[Task], removed: list[TaskR
         known = context.run.tasks.get(spec.id)
         if known and known.spec.text != spec.text and known.step.in_flight:
             context.warn(say("note.redefined", task=spec.id))
+
+
+def _earlier_work(context: RunContext, specs: list[Task]) -> dict[str, EarlierWork]:
+    found = {}
+    for spec in specs:
+        if spec.id not in context.run.tasks and (earlier := _recall(context, spec)):
+            found[spec.id] = earlier
+    return found
 
 
 def _recall(context: RunContext, spec: Task) -> EarlierWork | None:

@@ -34,6 +34,10 @@ def approve(event: Event) -> Json | None:
 
         if refusal := guard_review(event):
             return refusal
+    return _approve_command(event)
+
+
+def _approve_command(event: Event) -> Json | None:
     from msd_tools.hooks import consent, permissions, shell
 
     command = shell.command_of(event)

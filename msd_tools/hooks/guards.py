@@ -48,9 +48,7 @@ def guard(event: Event) -> Json | None:
         return None
     paths = places.from_top(event, [named] if named else shell.written_paths(command))
     paths = [path for path in paths if named or not is_litter(path, run.config)]
-    calls = shell.calls_of(command) if "msd-" in command else []
-    ours = (words for program, *words in calls if os.path.basename(program) in _PROGRAMS)
-    reason = next(filter(None, (_misuse(event, run, ticket, words) for words in ours)), None)
+    reason = _first_misuse(event, run, ticket, command)
     # While the user directs the session, what it does for them is not the run's.
     if ticket or not run.session.user_has_floor:
         reason = reason or _loss(event, run.config, command)
@@ -75,15 +73,21 @@ def guard_review(event: Event) -> Json | None:
     return event.deny(loss) if loss else None
 
 
+def _first_misuse(event: Event, run: Run, ticket: Ticket | None, command: str) -> str | None:
+    for program, *words in shell.calls_of(command) if "msd-" in command else []:
+        if os.path.basename(program) in _PROGRAMS and (why := _misuse(event, run, ticket, words)):
+            return why
+    return None
+
+
 def _misuse(event: Event, run: Run, ticket: Ticket | None, words: list[str]) -> str | None:
     """A call of msd-tools that is not this caller's to make."""
     if "--help" in words:
         return None
     call = " ".join(words[: 2 if words[:1] in (["run"], ["git"], ["state"]) else 1])
     if call in ("run brief", "run report"):
-        named = (run.tickets[word] for word in words if word in run.tickets)
-        others = any(each is not ticket and (ticket or each.tool_use) for each in named)
-        return say("guard.not_yours") if others or not event.agent else None
+        is_own = event.agent and not _names_others_ticket(run, ticket, words)
+        return None if is_own else say("guard.not_yours")
     if event.agent and (call in _ORCHESTRATORS_CALLS or (call == "run next" and "--idle" in words)):
         return say("guard.not_orchestrator")
     if ticket and call in _PLAN_WRITING_CALLS:
@@ -94,6 +98,11 @@ def _misuse(event: Event, run: Run, ticket: Ticket | None, words: list[str]) -> 
     if call == "run answer" and not all(question.heard for question in asked):
         return say("guard.unasked")
     return None
+
+
+def _names_others_ticket(run: Run, ticket: Ticket | None, words: list[str]) -> bool:
+    named = (run.tickets[word] for word in words if word in run.tickets)
+    return any(each is not ticket and (ticket or each.tool_use) for each in named)
 
 
 def _may_commit(run: Run, ticket: Ticket, words: list[str]) -> bool:

@@ -145,6 +145,11 @@ def settle_blame(run: Run, task: TaskRun) -> Move | None:
     if not any(other.checks.blames_sibling for other in suspects):
         # They have answered for their own failures, and one that was red before stays red.
         red = [result for result in red if not baseline.earlier_causes(run, result)]
+    return _land_if_green(run, task, red)
+
+
+def _land_if_green(run: Run, task: TaskRun, red: list[CheckResult]) -> Move | None:
+    """Run these checks on the tree as it now is, and hold any that still fails against the task."""
     if command := run.checks.first_unrun([result.command for result in red]):
         return start(run, task.id, command)
     results = [baseline.compared(run, result.command) for result in red]

@@ -111,7 +111,7 @@ class Plan:
     """The folder, from `top`, that tasks' paths start from and checks run in."""
     references: dict[str, str] = field(default_factory=dict)
     """Documents to read on demand: label to existing path, from `top`."""
-    books: list[str] = field(default_factory=list)
+    own_files: list[str] = field(default_factory=list)
     """Files, and folders ending in `/`, that record the plan and so belong to no task."""
     commands: list[str] = field(default_factory=list)
     """Checks that the plan names for every task."""

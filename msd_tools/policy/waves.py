@@ -122,6 +122,12 @@ def _symbol(task: Task, other: Task) -> str | None:
     return next((name for name in task.symbols_consumed if name in other.symbols_created), None)
 
 
+def _waiting_for_symbols(task: Task, dependants: dict[str, list[Task]]) -> dict[str, str]:
+    """Why each peer that uses one of the task's symbols is kept out of its wave."""
+    consumers = [each for each in _waiting_peers(task, dependants) if _symbol(each, task)]
+    return {each.id: _why_after(each, task) for each in consumers}
+
+
 def _waiting_peers(task: Task, dependants: dict[str, list[Task]]) -> list[Task]:
     return [each for each in dependants[task.id] if each.parallel and each.phase == task.phase]
 
@@ -165,8 +171,7 @@ def _wave(
     chosen = sorted((each.task_id for each in batch), key=natural_key)
     for task in peers:
         if task.id in chosen:
-            consumers = [each for each in _waiting_peers(task, dependants) if _symbol(each, task)]
-            reasons |= {each.id: _why_after(each, task) for each in consumers}
+            reasons |= _waiting_for_symbols(task, dependants)
     if len(batch) == 1:
         behind = (_why_after(each, first) for each in _waiting_peers(first, dependants))
         reasons[first.id] = next(iter(reasons.values()), None) or next(behind, say("order.no_peer"))

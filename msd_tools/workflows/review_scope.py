@@ -47,7 +47,7 @@ def find_scope(repo: Repo, base_name: str | None, plan_name: str | None) -> Scop
     base, head = _merge_base(repo, base_name), snapshot(repo)
     files = sorted(edited(repo, base, head))
     if plan:
-        records = set(within(files, plan.books))
+        records = set(within(files, plan.own_files))
         files = [path for path in files if path not in records]
     if plan and history:  # Later phases' files are not this one's.
         declared = [Path(plan.project, path).as_posix() for t in plan.tasks for path in t.paths]

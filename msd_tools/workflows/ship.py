@@ -61,7 +61,7 @@ def commits_due(context: RunContext, names: Sequence[str], squash: bool) -> list
             before, tip = tip, _with_change(context, tip, group)
             commits.append(Commit(group[0].id, group, list(changed(repo, before, tip)), tip))
     if not names:
-        before, tip = tip, merge_onto(repo, tip, tip, now, context.plan.books).commit
+        before, tip = tip, merge_onto(repo, tip, tip, now, context.plan.own_files).commit
         commits.append(Commit(PLAN_FILES, [], list(changed(repo, before, tip)), tip))
     commits = [commit for commit in commits if commit.files]
     if squash and commits:

@@ -188,7 +188,7 @@ class _Reader:
             tasks=tasks,
             project=layout.project_of([path for task in tasks for path in task.paths]),
             references=documents,
-            books=list(dict.fromkeys(own_files)),
+            own_files=list(dict.fromkeys(own_files)),
             commands=_test_command([layout.top / each for each in labelled if each]),
             problems=self.problems,
         )

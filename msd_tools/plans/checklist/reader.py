@@ -84,7 +84,7 @@ def read(path: Path, top: Path, merged: bool = False, first_rules: bool = False)
         first_rules=first_rules,
         project="/".join(project.relative_to(top).parts),
         references=_references(kind, path, project, top),
-        books=[file, debt_file(file)],
+        own_files=[file, debt_file(file)],
         problems=problems,
     )
 

@@ -47,7 +47,7 @@ def read_phase(path: Path, top: Path) -> Plan:
         tasks=tasks,
         project=planning_dir.rpartition("/")[0],
         references=_references(folder, planning, top),
-        books=[f"{planning_dir}/"],
+        own_files=[f"{planning_dir}/"],
         commands=phase.project.settings.commands,
         problems=found,
     )

@@ -89,4 +89,4 @@ def test_a_wrong_memory_setting_deletes_no_task(project):
     project.write(".msd/config.yaml", f"paths:\n  shared.temp_memory.dir: {feature.folder}/tasks\n")
     feature.books.remember("T1", None)
     assert "tasks/T1.md" in feature.files()
-    assert f"{feature.folder}/tasks/" not in feature.plan.books
+    assert f"{feature.folder}/tasks/" not in feature.plan.own_files

@@ -147,7 +147,7 @@ def test_path_keys_of_the_settings(project):
     assert feature.plan.references["prd"] == "specs/loja-v1.md"
     feature.books.append_log(["[T1] staged: a.py"])
     assert "[T1] staged: a.py" in project.read("logs/loja.md")
-    assert "logs/loja.md" in feature.plan.books
+    assert "logs/loja.md" in feature.plan.own_files
 
 
 def test_a_link_out_of_the_repository_is_not_followed(project, tmp_path):

@@ -182,7 +182,7 @@ def test_windows_files_read_the_same(shop):
 def test_a_project_in_a_subfolder(project):
     write_plan(project, "01-01", folder="apps/web/.planning/phases/01-a")
     plan = read(project, "1")
-    assert (plan.project, plan.books) == ("apps/web", ["apps/web/.planning/"])
+    assert (plan.project, plan.own_files) == ("apps/web", ["apps/web/.planning/"])
 
 
 @pytest.mark.parametrize("config", ["{", "[]", '{"parallelization": "often"}'])

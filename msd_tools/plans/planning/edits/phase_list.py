@@ -57,11 +57,7 @@ def add_drafted(planning: Path, version: str, name: str) -> Json:
     if version:
         quoted = json.dumps(name, ensure_ascii=False)
         set_state_keys(planning, {"milestone": version, "milestone_name": quoted})
-    project = Project(planning)
-    first, at_hand = project.phase(drafted[0].number), position.phase_at_hand(project)
-    # A new phase goes before a later one that has not begun.
-    waits = at_hand and (at_hand.folder.done or order(at_hand.number) < order(first.number))
-    _move_position(at_hand if waits else first)
+    _make_room_for(Project(planning), drafted[0].number)
     (planning / DRAFT).unlink()
     return {"added": [each.number for each in drafted], "files": files(planning)}
 
@@ -98,6 +94,13 @@ def remove(planning: Path, argument: str) -> Json:
         "requirements": phase.requirement_ids,
         "files": files(planning, kept, *(folder.with_name(f.name) for f in subfolders(kept))),
     }
+
+
+def _make_room_for(project: Project, number: str) -> None:
+    """Move the position to a new phase, if that comes before one that has not begun."""
+    new, at_hand = project.phase(number), position.phase_at_hand(project)
+    waits = at_hand and (at_hand.folder.done or order(at_hand.number) < order(new.number))
+    _move_position(at_hand if waits else new)
 
 
 def _move_position(phase: Phase | None) -> None:
