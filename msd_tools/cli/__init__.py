@@ -11,7 +11,7 @@ import click
 from msd_tools.errors import Json, MsdError
 
 # Not in plugin.json: with a version there, `claude plugin update` ignores new commits.
-VERSION = "0.1.0"
+VERSION = "0.2.0"
 COMMANDS = {
     "allow": "setup:allow",
     "budget": "budget:budget",

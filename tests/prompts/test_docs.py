@@ -2,6 +2,8 @@
 
 import ast
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -24,7 +26,11 @@ def anchors(page):
 
 
 def test_the_command_reference_is_current():
-    assert read(cli_reference.PAGE) == cli_reference.reference(), "See CONTRIBUTING.md"
+    # In a new process, since click keeps the help option of a command that another test has run.
+    script = "from tests.prompts.cli_reference import reference; print(reference(), end='')"
+    command = [sys.executable, "-X", "utf8", "-c", script]
+    current = subprocess.check_output(command, cwd=ROOT, encoding="utf-8")
+    assert read(cli_reference.PAGE) == current, "See CONTRIBUTING.md"
 
 
 @each_page

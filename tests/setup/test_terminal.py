@@ -1,5 +1,6 @@
 import os
 import pty
+import re
 import subprocess
 import sys
 
@@ -21,4 +22,5 @@ def test_an_error_is_a_sentence_in_a_terminal_and_json_in_a_pipe(project):
 
 def test_the_version_is_the_packages(project):
     version = project.process("--version").stdout.strip()
-    assert f'\nversion = "{version}"\n' in (ROOT / "pyproject.toml").read_text()
+    source = re.search(r'hatch.version]\npath = "(.+)"', (ROOT / "pyproject.toml").read_text())[1]
+    assert f'\nVERSION = "{version}"\n' in (ROOT / source).read_text()

@@ -118,7 +118,8 @@ def test_plans_are_found_in_their_usual_places(read, tmp_path):
 
 def test_a_plan_in_a_monorepo_belongs_to_its_own_project(read):
     plan = read("- [ ] 1.1 a", "web/.kiro/specs/c/tasks.md")
-    assert (plan.format, plan.project, plan.own_files) == ("kiro", "web", [plan.path])
+    assert (plan.format, plan.project) == ("kiro", "web")
+    assert plan.own_files == [plan.path, "web/.kiro/specs/c/tasks.debt.md"]
 
 
 def test_the_largest_plan_is_read_and_a_larger_one_refused(read):
