@@ -237,7 +237,9 @@ def test_quick(user, project, golden):
     assert "completed" in dev.types("/msd:msd-quick Greet Ana's guests --yes")
     dev.types("/msd:msd-quick Greet Ana's guests")
 
-    for request in (each for each in dev.rig.requests if each.ticket and each.turn == 0):
+    spawns = [each for each in dev.rig.requests if each.ticket and each.turn == 0]
+    # The gates start side by side, in either order.
+    for request in sorted(spawns, key=lambda each: each.role):
         dev.stage.note(f"spawned by the run: {request.role} on {request.model.split('-')[1]}")
     assert dev.record == golden
 

@@ -160,7 +160,7 @@ def quick(stage):
     """Up to the run, which `stage.hand_over` starts."""
     step = (yield from stage.init())["next_step"]
     if step == "done":
-        return stage.hint("msd-quick")
+        return f"{stage.facts['card']} is already built."
     if step == "card":
         stage.note(f"write {stage.facts['card']}")
         yield from agents.read(re.search(r"`(/[^`]+/checklist.md)`", stage.skill)[1])
