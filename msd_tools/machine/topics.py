@@ -137,13 +137,18 @@ class TaskInterrupted(Topic, tag="interrupted"):
         run.tasks[question.task].build.recovery = Recovery(option, self.unknown)
 
 
+def _files_named(text: str) -> set[str]:
+    """The paths in a typed answer, separated by commas or lines."""
+    return {name.strip() for name in text.replace("\n", ",").split(",")}
+
+
 class WhoseFiles(Topic, tag="whose_files"):
     files: str
     asked_afresh = True
 
     def settle(self, run: Run, question: Question, option: str, text: str) -> None:
         task = run.tasks[question.task]
-        named = {name.strip() for name in text.replace("\n", ",").split(",")}
+        named = _files_named(text)
         if recovery := task.build.recovery:
             claimed = recovery.unknown if option == "all" else named.intersection(recovery.unknown)
             task.change.written.update(claimed)
@@ -181,7 +186,7 @@ class UnclaimedFiles(Topic, tag="unclaimed_files"):
     asked_afresh = True
 
     def settle(self, run: Run, question: Question, option: str, text: str) -> None:
-        named = {name.strip() for name in text.replace("\n", ",").split(",")}
+        named = _files_named(text)
         claimed = {}
         for task in run.tasks.values():
             for path in task.change.unclaimed.keys() & self.paths:
