@@ -181,13 +181,19 @@ class PhaseFolder:
         if path is None:
             return None
         text = read_text(path)
-        seen = frontmatter.split(text)[0].get(SEEN_PLANS)
-        if seen and not set(self.done) <= set(seen.items):
+        if self._leaves_out(text):
             return "stale"
         in_body = re.search(r"(?im)^\**status\W{1,8}(\w[\w -]*)", text)
         status = frontmatter.value_of(text, "status") or (in_body[1] if in_body else "unknown")
         status = re.sub(r"[ -]+", "_", status.strip().lower())[:40]
         return "stale" if status == "passed" and (self.left or self._has_changed(text)) else status
+
+    def _leaves_out(self, text: str, *, unbuilt_too: bool = False) -> bool:
+        """Whether a document lists the plans that it judged, and a built one is not among them."""
+        seen = frontmatter.split(text)[0].get(SEEN_PLANS)
+        if not seen:
+            return False
+        return not set(self.progress if unbuilt_too else self.done) <= set(seen.items)
 
     def _has_changed(self, verification: str) -> bool:
         """Whether the files that GSD's verifier fingerprinted differ from what it saw."""
@@ -205,8 +211,7 @@ class PhaseFolder:
     def has_new_work(self) -> bool:
         """Whether it has an unbuilt gap plan, or a plan that its verification does not list."""
         text = optional_text(self.document_path("VERIFICATION"))
-        seen = frontmatter.split(text)[0].get(SEEN_PLANS)
-        if seen and not set(self.progress) <= set(seen.items):
+        if self._leaves_out(text, unbuilt_too=True):
             return True
         return any(map(self._closes_gaps, self.left))
 
@@ -237,11 +242,8 @@ class PhaseFolder:
 
     def has_untried_fixes(self) -> bool:
         """Whether a failed UAT file predates a built plan. GSD's list no plans, so cannot tell."""
-        for path in [] if self.left else self.failed_acceptance():
-            seen = frontmatter.split(read_text(path))[0].get(SEEN_PLANS)
-            if seen and not set(self.done) <= set(seen.items):
-                return True
-        return False
+        failed = [] if self.left else self.failed_acceptance()
+        return any(self._leaves_out(read_text(path)) for path in failed)
 
     def is_accepted(self) -> bool:
         """Whether a person has been through its checks, and none failed."""
