@@ -12,7 +12,7 @@ from tests.support import ROOT
 MESSAGES = ROOT / "references/messages"
 # What agents read, what goes into commits, and errors.
 ENGLISH_ONLY = re.compile(
-    r"(commit|guard|hint|prompt|review|ship|suspicion)\.|permissions\.(?!question)"
+    r"(commit|guard|hint|prompt|review|ship|suspicion)\.|permissions\.(not_yours|un)"
 )
 NOT_WORDS = ("recommended", "free_text", "category")
 

@@ -22,9 +22,9 @@ _SAFE_COMMANDS = {
 def approve(event: Event) -> Json | None:
     # In other modes the permission request must come, since its answer opens the copies to Bash.
     if event.agent and event.get("permission_mode") == "dontAsk" and "file_path" in event.input:
-        from msd_tools.hooks.gate_folders import permit_unasked
+        from msd_tools.hooks.gate_folders import permit_file
 
-        if permission := permit_unasked(event):
+        if permission := permit_file(event):
             return permission
     if event.get("tool_name") == "Read":
         path = (event.cwd / event.input.get("file_path", "")).resolve()
@@ -38,7 +38,7 @@ def approve(event: Event) -> Json | None:
 
 
 def _approve_command(event: Event) -> Json | None:
-    from msd_tools.hooks import consent, permissions, shell
+    from msd_tools.hooks import consent, gate_folders, permissions, shell
 
     command = shell.command_of(event)
     for program, *arguments in shell.calls_of(command):
@@ -47,15 +47,12 @@ def _approve_command(event: Event) -> Json | None:
             return permissions.put_to_user(event, arguments[1:])
         if is_msd and (objection := consent.objection(event, arguments)):
             return objection
-    words = shell.single_call(command.strip().removesuffix(" 2>&1")) or []
-    is_ours = words[:1] == ["msd-tools"] and _SAFE_COMMANDS.intersection(words[1:2])
     # Only bash's quoting is known well enough to approve anything.
-    if (
-        not is_ours
-        or event.get("tool_name") != "Bash"
-        or event.input.get("dangerouslyDisableSandbox")
-    ):
+    if event.get("tool_name") != "Bash" or event.input.get("dangerouslyDisableSandbox"):
         return None
+    words = shell.single_call(command.strip().removesuffix(" 2>&1")) or []
+    if words[:1] != ["msd-tools"] or _SAFE_COMMANDS.isdisjoint(words[1:2]):
+        return gate_folders.permit_command(event)
     needs_user = consent.needs_consent(words[1:]) and not consent.typed_in(event)
     if needs_user or _leaves_project(event, words[1:]):
         return None

@@ -22,15 +22,14 @@ def typed_in(event: Event) -> Json | None:
     return typed if typed["session"] == event.session else None
 
 
-def note(event: Event, arguments: str, heard: bool, **more: bool) -> None:
-    typed = typed_in(event) or {}
-    typed |= {"session": event.session, "arguments": arguments, "heard": heard, **more}
+def note(event: Event, **facts: object) -> None:
+    typed = (typed_in(event) or {}) | {"session": event.session, **facts}
     write_atomic(msd_dir(event.top) / _FILE, json.dumps(typed))
 
 
 def note_heard(event: Event) -> None:
     if (typed := typed_in(event)) and not typed["heard"]:
-        note(event, typed["arguments"], heard=True)
+        note(event, heard=True)
 
 
 def needs_consent(words: list[str]) -> bool:
@@ -43,7 +42,7 @@ def objection(event: Event, words: list[str]) -> Json | None:
         return None
     if words[1:2] == ["start"] and typed["heard"]:
         # It may ask about a takeover, which nothing said before it answers.
-        note(event, typed["arguments"], heard=False)
+        note(event, heard=False)
     if _takes_over(words) and not typed["heard"]:
         return event.deny(say("guard.unasked"))
     arguments = _unquoted(typed["arguments"])

@@ -1,42 +1,29 @@
-"""Lets a gate read and write in its copies of the project without asking the user.
+"""Lets a gate work in its copies of the project without asking the user.
 
-No command is approved here. The copies become a working directory of the session, so the
-user's own rules decide what may run there, as they do in the project.
+It may always read and write there. Its commands are approved only if the user has allowed that.
 """
 
 from __future__ import annotations
 
+import os
+from pathlib import Path
+
 from msd_tools.errors import Json
 from msd_tools.hooks.event import Event
 from msd_tools.repo.gate_copies import GateFolders, root_for
+from msd_tools.store.roles import GATE_AGENTS
 
 # What is written there would set what git or the client runs.
 _SETTINGS_FOLDERS = {".git", ".claude"}
 
 
-def permit(event: Event) -> Json | None:
-    ticket = event.ticket_in(event.read_run())
-    if not ticket or ticket.outcome or ticket.slot is None:
-        return None
-    return _open_slots(event, [str(ticket.slot)])
-
-
-def permit_in_review(event: Event) -> Json | None:
-    """The same for a review of existing work, which has no run, until it has its result."""
-    tickets = event.review_tickets() if event.agent else {}
-    return _open_slots(event, [str(each["slot"]) for each in tickets.values()]) if tickets else None
-
-
-def permit_unasked(event: Event) -> Json | None:
-    """The same before the call, for `dontAsk` mode, which refuses without a permission request."""
-    return (permit(event) if event.plan else None) or permit_in_review(event)
-
-
-def _open_slots(event: Event, slots: list[str]) -> Json | None:
+def permit_file(event: Event) -> Json | None:
     root = root_for(event.top)
     # Resolved, since linked dependencies lead back into the project.
     path = (event.cwd / event.input.get("file_path", "")).resolve()
-    folders = [root / slot / name for slot in slots for name in GateFolders._fields]
+    if not path.is_relative_to(root):
+        return None
+    folders = [slot / name for slot in _slots(event) for name in GateFolders._fields]
     if not any(map(path.is_relative_to, folders)):
         return None
     parts = {part.casefold() for part in path.relative_to(root).parts}
@@ -46,3 +33,51 @@ def _open_slots(event: Event, slots: list[str]) -> Json | None:
         return event.allow()
     opened = {"type": "addDirectories", "directories": [str(root)], "destination": "session"}
     return event.answer(decision={"behavior": "allow", "updatedPermissions": [opened]})
+
+
+def permit_command(event: Event) -> Json | None:
+    """The client still applies the user's deny and ask rules, and the sandbox."""
+    from msd_tools.hooks.permissions import allows_gate_commands
+
+    # In auto mode, an approval would skip the client's own check.
+    is_ruled = event.get("permission_mode") in ("default", "acceptEdits", "dontAsk")
+    if not is_ruled or event.get("agent_type") not in GATE_AGENTS.values():
+        return None
+    if _stays_in_copies(event) and allows_gate_commands(event) and _slots(event):
+        return event.allow()
+    return None
+
+
+def _stays_in_copies(event: Event) -> bool:
+    """Whether, as far as its text shows, the command runs and writes only in the copies."""
+    from msd_tools.hooks import shell
+    from msd_tools.hooks.shell_calls import program_of, read_calls, shell_table
+
+    command, root = shell.command_of(event), root_for(event.top)
+
+    def is_inside(path: str) -> bool:
+        return (event.cwd / os.path.expanduser(path)).resolve().is_relative_to(root)
+
+    if str(root) not in command or not all(map(is_inside, shell.written_paths(command))):
+        return False
+    for call in read_calls(command):
+        program = program_of(call.words)
+        if program.startswith("msd-"):
+            return False
+        # A loop's variable has no one value.
+        is_there = "$" in call.folder or is_inside(call.folder)
+        names_them = any(str(root) in word for word in call.words)
+        if program and not (is_there or names_them or program in shell_table()["inert"]):
+            return False
+    return True
+
+
+def _slots(event: Event) -> list[Path]:
+    """The caller's slot while it holds a gate's ticket, and a review's until it has its result."""
+    if not event.agent:
+        return []
+    slots = [ticket["slot"] for ticket in event.review_tickets().values()]
+    ticket = event.ticket_in(event.read_run()) if event.plan else None
+    if ticket and not ticket.outcome and ticket.slot is not None:
+        slots.append(ticket.slot)
+    return [root_for(event.top) / str(slot) for slot in slots]

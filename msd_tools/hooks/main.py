@@ -30,9 +30,9 @@ def respond(hook: str, payload: Json) -> Json | None:
 
         return approve(event)
     if hook == "review":
-        from msd_tools.hooks.gate_folders import permit_in_review
+        from msd_tools.hooks.gate_folders import permit_file
 
-        return permit_in_review(event)
+        return permit_file(event)
     if hook != "open" or not event.plan:
         return None
     if event.name == "PreToolUse" and event.get("tool_name") not in _MOVING_TOOLS:
@@ -44,9 +44,9 @@ def respond(hook: str, payload: Json) -> Json | None:
 
         return load_into_session(event)
     if event.name == "PermissionRequest":
-        from msd_tools.hooks.gate_folders import permit
+        from msd_tools.hooks.gate_folders import permit_file
 
-        return permit(event)
+        return permit_file(event)
     return _move_run(event)
 
 

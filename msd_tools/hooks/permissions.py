@@ -12,6 +12,7 @@ import shlex
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msd_tools.errors import Json, MsdError
 from msd_tools.hooks import consent, shell
@@ -20,26 +21,39 @@ from msd_tools.messages import refusal, say, use_language
 from msd_tools.store.files import edit_text, optional_text, write_atomic
 from msd_tools.store.paths import msd_dir
 
+if TYPE_CHECKING:
+    from msd_tools.plans.model import Plan
+
 SETTINGS = ".claude/settings.local.json"
+GATE_RULE = "Bash(msd-gate-commands)"
+"""It names no program. It is the user's yes to a gate's commands, kept where they can remove it."""
 _ASKED = "permissions-asked.json"
 # Up to the word that names the tests: what follows only chooses among them.
 _TEST_PREFIX = re.compile(r".*?(?<!\S)[\w./:-]*(test|jest|pest|rspec)[\w.:-]*(?!\S)")
 
 
-def offer(event: Event, plan: str) -> str:
+def offer(event: Event, argument: str) -> str:
     """What to tell the orchestrator as a run starts, if there is anything to ask the user."""
     if not _may_ask(event) or (msd_dir(event.top) / _ASKED).exists():
         return ""
+    from msd_tools.engine.language import language_of
+    from msd_tools.plans.load import load_plan
+
     with suppress(MsdError):  # `init` itself reports a plan that cannot be read.
-        rules = ["Bash(msd-check *)", *rules_for(_checks(plan, event.cwd))]
+        plan = load_plan(argument, event.cwd)
+        rules = ["Bash(msd-check *)", *rules_for(_checks(plan)), GATE_RULE]
         if event.get("permission_mode") == "default":
             rules.append("Edit(/**)")
-        project = _project(event)
-        files = (SETTINGS, ".claude/settings.json", Path.home() / ".claude/settings.json")
-        present = [rule for file in files for rule in _read(project / file)["permissions"]["allow"]]
+        present = _own_rules(event) + _rules_in(_project(event) / ".claude/settings.json")
         if missing := [rule for rule in dict.fromkeys(rules) if rule not in present]:
+            consent.note(event, language=language_of(plan))
+            use_language(language_of(plan))
             return say("permissions.offer", command=shlex.join(["msd-tools", "allow", *missing]))
     return ""
+
+
+def allows_gate_commands(event: Event) -> bool:
+    return GATE_RULE in _own_rules(event)
 
 
 def rules_for(checks: list[str]) -> list[str]:
@@ -52,13 +66,11 @@ def rules_for(checks: list[str]) -> list[str]:
     return rules
 
 
-def _checks(argument: str, cwd: Path) -> list[str]:
+def _checks(plan: Plan) -> list[str]:
     from msd_tools.engine.checks.selection import choose_checks
     from msd_tools.engine.context import RunContext
-    from msd_tools.plans.load import load_plan
     from msd_tools.store.config import load_config
 
-    plan = load_plan(argument, cwd)
     choice = choose_checks(RunContext(plan.top, plan.path, True), load_config(plan.top), [])
     offered = [command for commands in choice.choices for command in commands]
     return [check.command for check in choice.checks or []] + offered
@@ -72,8 +84,10 @@ def put_to_user(event: Event, rules: list[str]) -> Json:
         return event.deny(say("permissions.not_yours"))
     asked = {"project": str(_project(event)), "session": event.session, "rules": rules}
     write_atomic(msd_dir(event.top) / _ASKED, json.dumps(asked))
-    use_language(stated_language(event.top))
+    use_language((consent.typed_in(event) or {}).get("language") or stated_language(event.top))
     reason = say("permissions.question", rules=", ".join(rules), file=SETTINGS)
+    if GATE_RULE in rules:
+        reason += "\n" + say("permissions.gates", rule=GATE_RULE)
     return event.answer(permissionDecision="ask", permissionDecisionReason=reason)
 
 
@@ -119,6 +133,15 @@ def _may_ask(event: Event) -> bool:
 
 def _project(event: Event) -> Path:
     return Path(os.environ.get("CLAUDE_PROJECT_DIR", event.top))
+
+
+def _own_rules(event: Event) -> list[str]:
+    """Without the project's shared settings, which other people write."""
+    return _rules_in(_project(event) / SETTINGS) + _rules_in(Path.home() / ".claude/settings.json")
+
+
+def _rules_in(file: Path) -> list[str]:
+    return list(_read(file)["permissions"]["allow"])
 
 
 def _read(file: Path) -> Json:

@@ -25,7 +25,7 @@ def command_typed(event: Event) -> Json | None:
         # A quick change asks its one question before its run starts.
         implied = " --yes" if name in ("msd-quick", "msd-autonomous") else ""
         may_ask = name != "msd-autonomous" and {"--yes", "--preview"}.isdisjoint(arguments.split())
-        consent.note(event, arguments + implied, heard=False, may_ask=may_ask)
+        consent.note(event, arguments=arguments + implied, heard=False, may_ask=may_ask)
     return None
 
 

@@ -2,7 +2,9 @@
 
 import json
 import re
+import shlex
 import shutil
+import time
 
 import pytest
 
@@ -16,8 +18,22 @@ from tests.hooks.session import Session, verdict
 from tests.prompts.documents import CARD
 
 PLAN = ".msd-plans/greet.md"
-RULES = ["Bash(msd-check *)", "Bash(python3 -m unittest *)"]
-ALLOW = "msd-tools allow 'Bash(msd-check *)' 'Bash(python3 -m unittest *)'"
+RULES = ["Bash(msd-check *)", "Bash(python3 -m unittest *)", "Bash(msd-gate-commands)"]
+ALLOW = shlex.join(["msd-tools", "allow", *RULES])
+PROBES = [
+    """cd SLOT/scratch && cat > probe.py <<'EOF'
+import os
+for name in ["", "Ann"]:
+    print({"name": name, "in": os.path.basename(os.getcwd())})
+EOF
+for d in before after; do
+  (cd ../$d && PYTHONPATH=. timeout 20 python3 ../scratch/probe.py > ../scratch/$d.out 2>&1)
+done; diff before.out after.out""",
+    'R=SLOT; for d in $R/before $R/after; do echo "$d"; cd "$d"; python3 -c "print(6*707)"; done',
+    "cd SLOT/after && python3 - <<EOF | tail -5\nprint('$(basename $PWD)' * 2)\nEOF",
+    "cd SLOT/after && for n in 1 2; do timeout 5 uname -a; done",
+    "cd SLOT/after && echo x > 'TOP/stray.txt'",
+]
 
 
 @pytest.fixture
@@ -69,6 +85,19 @@ def test_a_yes_adds_the_rules_and_keeps_the_rest(session, example):
     assert ".claude" not in example.git("status", "--porcelain")
 
 
+@pytest.mark.parametrize(
+    ("config", "offer", "warning"),
+    [("", "rode exatamente", "qualquer comando"), ("language: en", "run exactly", "any command")],
+)
+def test_the_offer_speaks_the_runs_language_and_says_what_gates_may_do(
+    session, example, config, offer, warning
+):
+    example.write(".msd/config.yaml", f"checks: [python3 -m unittest]\n{config}")
+    typed(session)
+    assert f"{offer}: {ALLOW}\n" in offered(session)
+    assert warning in call(session, ALLOW)["hookSpecificOutput"]["permissionDecisionReason"]
+
+
 def test_a_no_is_not_asked_again(session):
     typed(session)
     call(session, ALLOW)
@@ -92,13 +121,25 @@ def test_only_a_user_who_is_there_is_asked(session, monkeypatch, case):
     assert verdict(call(session, ALLOW, **fields)) == "deny"
 
 
+def prompts_until(terminal, words):
+    """Say yes to each permission prompt, and return their texts."""
+    prompts, yes = set(), "1. Yes"
+    while yes in terminal.wait_until(lambda: re.search(f"{yes}|{words}", terminal.screen()), 300):
+        time.sleep(1)  # The client ignores a key that comes too soon.
+        if yes in (screen := terminal.screen()):
+            prompts.add(" ".join(screen.rpartition("─")[2].split()))
+            terminal.press("Enter")
+    return prompts
+
+
 @pytest.mark.skipif(not shutil.which("tmux"), reason="needs tmux")
 @pytest.mark.parametrize("mode", ["acceptEdits", "default"])
 def test_after_one_yes_a_quick_task_needs_no_prompt(example, mode):
     example.write(PLAN, CARD)
     example.write("test_one.py", "import unittest\nclass T(unittest.TestCase):\n def test(_): 0\n")
     single = ["python3 -m unittest test_one.T"]
-    turns = {"executor": [Turn(commands=single)], "qa": [Turn(commands=single)]}
+    probes = []
+    turns = {"executor": [Turn(commands=single)], "qa": [Turn(commands=probes)]}
     scripted, held_back = ScriptedModel(example.top, {"1": turns}), []
 
     def model(request):
@@ -107,20 +148,27 @@ def test_after_one_yes_a_quick_task_needs_no_prompt(example, mode):
         if request.role == "orchestrator" and request.turn == 0:
             scripted._orchestrator._begin("msd-quick", [PLAN, "--yes"])
             return [text("Running."), tool("Bash", command=f"msd-tools init run-tasks {PLAN}")]
+        if request.role == "qa" and request.starts_ticket:
+            slot = re.search(r"(?m)^After: (.*)/after$", request.text)[1]
+            for command in single + PROBES:
+                probes.append(command.replace("SLOT", slot).replace("TOP", str(example.top)))
         reply = scripted(request)
-        if offer := re.search(r"run exactly: (.*)", request.news):
+        if offer := re.search(r"rode exatamente: (.*)", request.news):
             held_back.append(reply)
             return [tool("Bash", command=offer[1])]
         return reply
 
     with Rig(example.top, model, Mode.AUTO) as rig:
-        (rig.home / ".claude/settings.json").write_text("{}")
+        own_rules = {"permissions": {"deny": ["Bash(uname *)"]}}
+        (rig.home / ".claude/settings.json").write_text(json.dumps(own_rules))
         terminal = rig.terminal("--permission-mode", mode)
         terminal.submit("/msd:msd-quick greet")
-        print(terminal.wait_for("MSD asks once", 120))
-        terminal.press("Enter")
-        # Nobody answers from here on, so any other prompt would stop the run.
-        print(terminal.wait_for("The run is completed", 300))
+        [prompt] = prompts_until(terminal, "The run is completed")
+        assert "uma única vez" in prompt and "qualquer comando" in prompt
+        heard = rig.requests_of("qa")[-1].text
+        assert all(words in heard for words in ("'in': 'after'", "4242", "afterafter"))
+        assert "has been denied" in heard and "GNU/Linux" not in heard
+        assert not (example.top / "stray.txt").exists()
         assert all("Ran 1 test" in rig.requests_of(role)[-1].text for role in turns)
     assert read_run(example.top, PLAN).state == "completed"
 
