@@ -11,7 +11,7 @@ from benchmarks.context.runs import LARGE, SMALL, first_request, run_plan
 from benchmarks.projects import SDD_PLAN
 from benchmarks.table import Table, verdict
 from msd_tools.demo.api import Request
-from msd_tools.demo.rig import Mode
+from tests.scripted.rig import Mode
 
 TASKS = 20
 RUN_SKILLS = (

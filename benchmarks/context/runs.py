@@ -7,12 +7,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.projects import SDD_PLAN, prose, sdd_project
-from msd_tools.demo.agents import Turn
 from msd_tools.demo.api import Request, text
-from msd_tools.demo.model import Script, ScriptedModel
-from msd_tools.demo.rig import Mode, Rig
 from msd_tools.engine.journal import read_run
 from msd_tools.store.paths import PLUGIN_ROOT
+from tests.scripted.agents import Turn
+from tests.scripted.model import Script, ScriptedModel
+from tests.scripted.rig import Mode, Rig
 
 _HOUR = 3600
 

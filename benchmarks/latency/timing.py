@@ -12,8 +12,8 @@ from statistics import median
 from tempfile import NamedTemporaryFile
 from typing import NamedTuple
 
-from msd_tools.demo.rig import Rig
 from msd_tools.store.paths import PLUGIN_ROOT
+from tests.scripted.rig import Rig
 
 MSD_TOOLS = str(PLUGIN_ROOT / "bin" / "msd-tools")
 MSD_CHECK = str(PLUGIN_ROOT / "bin" / "msd-check")

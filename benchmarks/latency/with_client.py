@@ -6,8 +6,8 @@ from pathlib import Path
 
 from benchmarks import projects
 from benchmarks.latency.timing import Timings
-from msd_tools.demo.model import ScriptedModel
-from msd_tools.demo.rig import Rig
+from tests.scripted.model import ScriptedModel
+from tests.scripted.rig import Rig
 
 IN_THE_RIG = {
     "install": [],

@@ -11,6 +11,7 @@ from pathlib import Path
 import click
 
 from msd_tools.demo import example
+from msd_tools.demo.model import ExampleModel
 from msd_tools.demo.rig import Rig
 from msd_tools.plans.load import load_plan
 from msd_tools.setup import headless
@@ -45,7 +46,7 @@ def demo(folder: Path | None, live: bool) -> int:
         flags = ["--permission-mode=acceptEdits", *(f"--allowedTools={r}" for r in _LIVE_RULES)]
         session = headless.follow(headless.start_client(example.COMMAND, top, flags), click.echo)
     else:
-        with Rig(top, example.example_model(top)) as rig:
+        with Rig(top, ExampleModel(top)) as rig:
             client = rig.start(example.COMMAND, *headless.STREAM_FLAGS)
             session = headless.follow(client, click.echo)
     result = headless.outcome(load_plan(example.PLAN, top), session)

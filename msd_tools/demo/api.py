@@ -46,9 +46,6 @@ class ApiError:
     """Whether the client should try again by itself, which takes it minutes."""
 
 
-USAGE_LIMIT = ApiError(429, "rate_limit_error", "You have reached your usage limit.")
-
-
 @dataclass
 class Request:
     """One call from the client, and what it was given."""

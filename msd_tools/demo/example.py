@@ -1,4 +1,4 @@
-"""The example project, and the script that builds it."""
+"""The example project, and what its run has to show."""
 
 from __future__ import annotations
 
@@ -6,31 +6,24 @@ import os
 import re
 import shutil
 import subprocess
-import time
 from pathlib import Path
 
-import yaml
-
-from msd_tools.demo.agents import Turn
-from msd_tools.demo.api import ApiError, Model, Request
-from msd_tools.demo.model import Script, ScriptedModel
 from msd_tools.engine.journal import read_run
-from msd_tools.errors import Json, MsdError
+from msd_tools.errors import MsdError
 from msd_tools.store.paths import PLUGIN_ROOT
 from msd_tools.store.roles import EXECUTOR, QA
 
 PLAN = "docs/specs/features/settle-up/v1/task_plan.md"
-COMMAND = f"/msd:agent-spec-sdd-run-tasks {PLAN} --schedule eager --yes"
-_QA_WAITS_SECONDS = 10
+OPTIONS = ("--schedule", "eager", "--yes")
+COMMAND = " ".join(["/msd:agent-spec-sdd-run-tasks", PLAN, *OPTIONS])
 _PROJECT = PLUGIN_ROOT / "examples" / "tab"
-_SCRIPT = PLUGIN_ROOT / "examples" / "script"
 
 
 def copy_example(top: Path) -> None:
     """Make `top` a new repository whose one commit is the example."""
     if top.exists() and any(top.iterdir()):
         raise MsdError("not_empty", f"{top} is not empty", "Name a new folder, or none.")
-    for name, content in _files_in(_PROJECT).items():
+    for name, content in files_in(_PROJECT).items():
         (top / name).parent.mkdir(parents=True, exist_ok=True)
         (top / name).write_text(content, encoding="utf-8")
     git(top, "init", "--quiet", "--initial-branch=main")
@@ -71,38 +64,7 @@ def builds(top: Path) -> list[str]:
     return lines
 
 
-def example_model(top: Path) -> Model:
-    """A scripted QA takes no time, so it waits until a builder that is due has started."""
-    scripted = ScriptedModel(top, example_script())
-
-    def model(request: Request) -> list[Json] | ApiError:
-        deadline = time.monotonic() + _QA_WAITS_SECONDS
-        while request.role == QA and time.monotonic() < deadline and _builder_is_due(top):
-            time.sleep(0.2)
-        return scripted(request)
-
-    return model
-
-
-def _builder_is_due(top: Path) -> bool:
-    run = read_run(top, PLAN)
-    return bool(run and any(not ticket.claimed for ticket in run.open_for(EXECUTOR)))
-
-
-def example_script() -> Script:
-    replies = yaml.safe_load((_SCRIPT / "replies.yaml").read_bytes())
-    return {
-        task: {role: list(map(_turn, entries)) for role, entries in roles.items()}
-        for task, roles in replies.items()
-    }
-
-
-def _turn(entry: Json) -> Turn:
-    files = _files_in(_SCRIPT / entry["files"]) if "files" in entry else None
-    return Turn(files, report=entry["report"])
-
-
-def _files_in(folder: Path) -> dict[str, str]:
+def files_in(folder: Path) -> dict[str, str]:
     files = {}
     for path in sorted(folder.rglob("*")):
         name = path.relative_to(folder)

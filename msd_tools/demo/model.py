@@ -1,57 +1,79 @@
-"""A model that plays every part of a run from a script."""
+"""The demo's model, which plays every part of the example's run from examples/script/."""
 
 from __future__ import annotations
 
+import json
+import re
 import threading
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+import time
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from msd_tools.demo.agents import Conversation, Turn, play_agent
-from msd_tools.demo.api import ApiError, Request, text
+import yaml
+
+from msd_tools.demo.api import Request, text, tool
+from msd_tools.demo.example import OPTIONS, PLAN, files_in
 from msd_tools.demo.orchestrator import Orchestrator
+from msd_tools.engine.journal import read_run
 from msd_tools.errors import Json
+from msd_tools.store.paths import PLUGIN_ROOT
+from msd_tools.store.roles import EXECUTOR, QA
 
-Script = Mapping[str, Mapping[str, Sequence[Turn]]]
-"""By task, then by role: one turn for each ticket."""
-_COMPACTION = "create a detailed summary of the conversation"
+SCRIPT = PLUGIN_ROOT / "examples" / "script"
+_CRITERIA = re.compile(r"^## Criteria\n(.*?)(?=^#|\Z)", re.M | re.S)
+_QA_WAITS_SECONDS = 10
 
 
-class ScriptedModel:
-    """Past the script's end, executors write their declared files and gates approve.
-
-    The verifier's turns may stand under any task. `answers` are the option ids that the user picks.
-    """
-
-    def __init__(
-        self, top: Path, script: Script | None = None, answers: Sequence[str] = ()
-    ) -> None:
-        self._top, self._script = top.resolve(), script or {}
-        self._orchestrator = Orchestrator(answers)
-        self._agents: dict[tuple[str, str], Conversation] = {}
-        self._tickets: dict[tuple[str, str], list[str]] = defaultdict(list)
+class ExampleModel:
+    def __init__(self, top: Path) -> None:
+        self._top = top
+        self._script = yaml.safe_load((SCRIPT / "replies.yaml").read_bytes())
+        self._orchestrator = Orchestrator("run-tasks", PLAN, OPTIONS)
+        self._agents: dict[str, Iterator[list[Json]]] = {}
         self._lock = threading.Lock()
 
-    def __call__(self, request: Request) -> list[Json] | ApiError:
-        if _COMPACTION in request.news:
-            return [text("<summary>An MSD run is under way.</summary>")]
-        if request.role in ("side", "agent"):
-            return [text("Nothing to add.")]
+    def __call__(self, request: Request) -> list[Json]:
+        if request.role == QA:
+            self._wait_for_builders()
         with self._lock:
-            if request.agent_id is None:
-                return self._orchestrator(request)
-            work = request.agent_id, request.ticket
-            if work in self._agents:
-                return self._agents[work].send(request)
-            self._agents[work] = play_agent(request, self._turn_for(request), self._top)
-            return next(self._agents[work])
+            if request.role == "orchestrator":
+                return self._orchestrator(request) if request.turn else self._orchestrator.begin()
+            if not request.ticket:
+                return [text("Nothing to add.")]
+            if request.ticket not in self._agents:
+                self._agents[request.ticket] = self._play(request)
+            return next(self._agents[request.ticket], [text("Filed.")])
 
-    def _turn_for(self, request: Request) -> Turn:
-        tickets = self._tickets[request.task, request.role]
-        if request.ticket not in tickets:
-            tickets.append(request.ticket)
-        turns = self._script.get(request.task, {}).get(request.role, ())
-        if request.role == "verifier":
-            turns = [turn for roles in self._script.values() for turn in roles.get("verifier", ())]
-        number = tickets.index(request.ticket)
-        return turns[number] if number < len(turns) else Turn()
+    def _wait_for_builders(self) -> None:
+        """A scripted QA takes no time, so it waits until a builder that is due has started."""
+        deadline = time.monotonic() + _QA_WAITS_SECONDS
+        while time.monotonic() < deadline and (run := read_run(self._top, PLAN)):
+            if all(ticket.claimed for ticket in run.open_for(EXECUTOR)):
+                return
+            time.sleep(0.2)
+
+    def _play(self, request: Request) -> Iterator[list[Json]]:
+        """An agent's replies for one ticket. A gate with no entry left approves."""
+        entries = self._script.get(request.task, {}).get(request.role)
+        entry = entries.pop(0) if entries else {"report": {}}
+        if request.role == EXECUTOR:
+            files = files_in(SCRIPT / entry["files"])
+            yield from write_files(files, self._top)
+            report = {"status": "done", "files": list(files), **entry["report"]}
+        else:
+            report = {"findings": [], "criteria": all_met(request.prompt), **entry["report"]}
+        yield [text(json.dumps(report))]
+
+
+def write_files(files: Mapping[str, str], top: Path) -> Iterator[list[Json]]:
+    # The client refuses to overwrite a file that this agent has not read.
+    if existing := [top / name for name in files if (top / name).exists()]:
+        yield [tool("Read", file_path=str(path)) for path in existing]
+    if files:
+        yield [tool("Write", file_path=str(top / n), content=body) for n, body in files.items()]
+
+
+def all_met(brief: str) -> list[Json]:
+    """A gate's word that each of the brief's criteria is met."""
+    names = re.findall(r"(?m)^- (\S+): ", "".join(_CRITERIA.findall(brief)[:1]))
+    return [{"id": name, "met": True, "evidence": "Scripted."} for name in names]

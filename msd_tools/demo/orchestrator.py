@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import html
 import json
 import re
 import shlex
 from collections.abc import Iterator, Sequence
 
-from msd_tools.demo.api import USAGE_LIMIT, Request, text, tool
-from msd_tools.demo.rig import WAITING
+from msd_tools.demo.api import Request, text, tool
 from msd_tools.errors import Json
 
-_TYPED = re.compile(r"<command-name>/?(.*?)</command-name>(?:\s*<command-args>(.*?)</command-)?")
+WAITING = "Waiting for the agents."
+"""A model that ends its turn with these words expects to be woken again."""
 _LAUNCHED = re.compile(
     r'(?:agent launched.*?agentId: |background (?:with |\()ID: |"resumedAgentId":")(\w+)', re.S
 )
@@ -34,59 +33,39 @@ def answers_in(news: str) -> Iterator[Json]:
 
 
 class Orchestrator:
-    def __init__(self, answers: Sequence[str]) -> None:
-        self._answers = answers
-        self._plan = ""
-        self._start_calls: list[Json] = []
+    def __init__(self, workflow: str, plan: str, options: Sequence[str]) -> None:
+        self.plan = plan
+        self._init = bash("msd-tools", "init", workflow, plan)
+        self._start_calls = [
+            bash("msd-tools", "plan", "waves", plan),
+            bash("msd-tools", "run", "start", plan, *options),
+        ]
         self._done: set[str] = set()
         self._running: set[str] = set()
-        self._asked: list[Json] = []
         self._said_idle = False
 
+    def begin(self) -> list[Json]:
+        """The reply to the command that was typed."""
+        return [self._init]
+
     def __call__(self, request: Request) -> list[Json]:
-        news = request.news
-        for name, arguments in _TYPED.findall(news):
-            if "msd" in name or "agent-spec" in name:
-                return self._begin(name, shlex.split(html.unescape(arguments)))
-        if not self._plan:
-            return [text("No MSD command was typed.")]
-        answers = list(answers_in(news))
+        answers = list(answers_in(request.news))
         errors = [answer["error"] for answer in answers if "error" in answer]
         start_calls, self._start_calls = self._start_calls, []
         if errors and not self._done:
             return [text(f"MSD stopped: {errors[-1]['message']} {errors[-1]['hint']}")]
         if start_calls:
             return start_calls
-        self._running.update(_LAUNCHED.findall(news))
-        self._running.difference_update(_ARRIVED.findall(news))
-        return self._next_calls(request, [answer for answer in answers if "actions" in answer])
+        self._running.update(_LAUNCHED.findall(request.news))
+        self._running.difference_update(_ARRIVED.findall(request.news))
+        return self._reply(request, [answer for answer in answers if "actions" in answer])
 
-    def _begin(self, name: str, arguments: list[str]) -> list[Json]:
-        self._plan, *options = arguments or [""]
-        if options and not options[0].startswith("-"):
-            options.insert(0, "--executor")
-        workflow = "execute-phase" if "phase" in name else "run-tasks"
-        self._start_calls = [
-            bash("msd-tools", "plan", "waves", self._plan),
-            bash("msd-tools", "run", "start", self._plan, *options),
-        ]
-        self._done, self._running, self._asked, self._said_idle = set(), set(), [], False
-        return [bash("msd-tools", "init", workflow, self._plan)]
-
-    def _next_calls(self, request: Request, answers: list[Json]) -> list[Json]:
+    def _reply(self, request: Request, answers: list[Json]) -> list[Json]:
         for answer in answers:
             if answer["state"] != "running":
                 return [text(f"The run is {answer['state']}. {answer.get('reason') or ''}".strip())]
-        if USAGE_LIMIT.message in request.news:
-            return [bash("msd-tools", "run", "pause", self._plan, "--limit")]
-        calls = [self._submit_choice(action, request.news) for action in self._asked]
-        self._asked = []
-        for action in (action for answer in answers for action in answer["actions"]):
-            name = action.get("ticket") or action.get("id") or action["command"]
-            if name not in self._done:
-                self._done.add(name)
-                calls.append(self._call_for(action, request))
-        if calls:
+        actions = [action for answer in answers for action in answer["actions"]]
+        if calls := self.calls_for(actions, request):
             self._said_idle = False
             return calls
         if self._running and (answers or not _ARRIVED.search(request.news)):
@@ -94,9 +73,19 @@ class Orchestrator:
         if self._said_idle:
             return [text(f"The run is stuck: {request.news[:2000]}")]
         self._said_idle = not self._running
-        return [bash("msd-tools", "run", "next", self._plan, *["--idle"] * self._said_idle)]
+        return [bash("msd-tools", "run", "next", self.plan, *["--idle"] * self._said_idle)]
 
-    def _call_for(self, action: Json, request: Request) -> Json:
+    def calls_for(self, actions: list[Json], request: Request) -> list[Json]:
+        """A call for each action that has had none."""
+        calls = []
+        for action in actions:
+            name = action.get("ticket") or action.get("id") or action["command"]
+            if name not in self._done:
+                self._done.add(name)
+                calls.append(self.call_for(action, request))
+        return calls
+
+    def call_for(self, action: Json, request: Request) -> Json:
         if action.get("resume"):
             return tool("SendMessage", to=action["resume"], message=action["prompt"])
         if action["do"] == "agent":
@@ -106,20 +95,4 @@ class Orchestrator:
         if action["do"] == "shell":
             keys = ("command", "timeout", "run_in_background")
             return tool("Bash", **{key: action[key] for key in keys if action.get(key)})
-        offered = [option["id"] for option in action["options"]]
-        if choice := next((option for option in self._answers if option in offered), None):
-            return bash("msd-tools", "run", "answer", self._plan, action["id"], choice)
-        if "AskUserQuestion" not in request.tools:
-            return text(f"Nobody is here to answer: {action['question']}")
-        self._asked.append(action)
-        options = [{"label": each["label"], "description": ""} for each in action["options"]]
-        question = {"question": action["question"], "header": "MSD", "options": options}
-        return tool("AskUserQuestion", questions=[question | {"multiSelect": False}])
-
-    def _submit_choice(self, action: Json, news: str) -> Json:
-        answer = ["msd-tools", "run", "answer", self._plan, action["id"]]
-        for option in action["options"]:
-            if f'="{option["label"]}"' in news:
-                return bash(*answer, option["id"])
-        typed = re.search(r'"="(.*?)"', news)
-        return bash(*answer, "other", "--text", typed[1]) if typed else text("No answer came.")
+        return text(f"Nobody is here to answer: {action['question']}")

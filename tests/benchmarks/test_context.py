@@ -2,7 +2,7 @@ from benchmarks.context import report
 from benchmarks.context.conversation import Shares, shares
 from benchmarks.context.runs import LARGE, run_plan
 from msd_tools.demo.api import Request, text, tool
-from msd_tools.demo.rig import Mode
+from tests.scripted.rig import Mode
 
 
 def test_each_byte_is_counted_once_for_whoever_wrote_it():

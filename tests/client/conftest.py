@@ -4,8 +4,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from msd_tools.demo.model import ScriptedModel
-from msd_tools.demo.rig import Mode, Rig
+from tests.scripted.model import ScriptedModel
+from tests.scripted.rig import Mode, Rig
 
 
 def can_sandbox():

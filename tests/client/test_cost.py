@@ -5,13 +5,13 @@ from collections import Counter
 
 import pytest
 
-from msd_tools.demo.agents import Turn
 from msd_tools.demo.api import text, tool
-from msd_tools.demo.model import ScriptedModel
-from msd_tools.demo.rig import Mode
 from msd_tools.engine import sessions
 from msd_tools.engine.journal import read_run
 from msd_tools.views.instructions import instructions
+from tests.scripted.agents import Turn
+from tests.scripted.model import ScriptedModel
+from tests.scripted.rig import Mode
 from tests.views.stage import PLAN, finding, write_plan
 
 COMMAND = f"/msd:agent-spec-sdd-run-tasks {PLAN} --yes"

@@ -3,8 +3,7 @@ from collections import Counter
 
 import pytest
 
-from msd_tools.demo.example import example_script
-from msd_tools.demo.model import ScriptedModel
+from tests.scripted.model import ScriptedModel, example_script
 from tests.support import ROOT, Project
 
 BUILT = {

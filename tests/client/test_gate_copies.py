@@ -5,10 +5,10 @@ import sys
 import pytest
 
 from msd_tools.demo.api import tool
-from msd_tools.demo.model import ScriptedModel
-from msd_tools.demo.rig import Mode
 from tests.client.runs import COMMAND, heard_by, write_plan
 from tests.client.test_rig import running
+from tests.scripted.model import ScriptedModel
+from tests.scripted.rig import Mode
 from tests.support import ROOT
 
 START = f"""

@@ -1,11 +1,11 @@
 """A phase of five plans in three waves: 01 and 02; 03 and 04, one on each; then 05 on both."""
 
-from msd_tools.demo.agents import Turn
-from msd_tools.demo.model import ScriptedModel
-from msd_tools.demo.rig import Mode
 from msd_tools.machine.events.run import WaveBegan
 from tests.client import runs
 from tests.client.runs import run_of, spawned
+from tests.scripted.agents import Turn
+from tests.scripted.model import ScriptedModel
+from tests.scripted.rig import Mode
 
 PHASE = ".planning/phases/01-shop"
 NEEDS = {"01": [], "02": [], "03": ["01"], "04": ["02"], "05": ["03", "04"]}

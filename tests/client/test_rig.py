@@ -6,8 +6,10 @@ import sys
 
 import pytest
 
-from msd_tools.demo.api import USAGE_LIMIT, ApiError, text, tool
-from msd_tools.demo.rig import WAITING, Mode, Rig
+from msd_tools.demo.api import ApiError, text, tool
+from msd_tools.demo.orchestrator import WAITING
+from tests.scripted.orchestrator import USAGE_LIMIT
+from tests.scripted.rig import Mode, Rig
 
 
 def delegating(request):

@@ -5,12 +5,12 @@ import sysconfig
 
 import pytest
 
-from msd_tools.demo.agents import Turn
-from msd_tools.demo.model import ScriptedModel
-from msd_tools.demo.rig import Mode
 from tests.client import runs
 from tests.client.runs import PLAN, STREAM, run_of, spawned, staged, write_plan
 from tests.plans.agent_spec.features import sample
+from tests.scripted.agents import Turn
+from tests.scripted.model import ScriptedModel
+from tests.scripted.rig import Mode
 
 LONG = "It's a long story. " * 60
 FAULT = {"severity": "high", "category": "logic", "file": "src/T1.py", "line": 1}

@@ -4,12 +4,13 @@ import threading
 
 import pytest
 
-from msd_tools.demo.agents import Turn
-from msd_tools.demo.api import USAGE_LIMIT, ApiError, text, tool
-from msd_tools.demo.model import ScriptedModel
-from msd_tools.demo.rig import Mode
+from msd_tools.demo.api import ApiError, text, tool
 from tests.client import runs
 from tests.client.runs import COMMAND, PLAN, STREAM, calls_in, run_of, spawned, staged, write_plan
+from tests.scripted.agents import Turn
+from tests.scripted.model import ScriptedModel
+from tests.scripted.orchestrator import USAGE_LIMIT
+from tests.scripted.rig import Mode
 
 SENT_BACK = "has actions due"
 

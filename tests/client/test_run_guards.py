@@ -1,11 +1,11 @@
 """The guards, for a user whose own settings allow every command."""
 
-from msd_tools.demo.agents import Turn
 from msd_tools.demo.api import text, tool
-from msd_tools.demo.model import ScriptedModel
-from msd_tools.demo.rig import Mode
 from msd_tools.engine.journal import all_runs
 from tests.client.runs import COMMAND, PLAN, calls_in, heard_by, run_of, staged, write_plan
+from tests.scripted.agents import Turn
+from tests.scripted.model import ScriptedModel
+from tests.scripted.rig import Mode
 
 BLANKET = ["git reset --hard", "git clean -fd", "git checkout -- .", "git stash pop"]
 

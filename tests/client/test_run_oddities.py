@@ -3,9 +3,9 @@
 import shutil
 
 from msd_tools.demo.api import text
-from msd_tools.demo.model import ScriptedModel
-from msd_tools.demo.rig import Mode
 from tests.client.runs import COMMAND, calls_in, run_of, spawned, staged, write_plan
+from tests.scripted.model import ScriptedModel
+from tests.scripted.rig import Mode
 from tests.support import ROOT
 
 PLUGIN = (".claude-plugin", "agents", "bin", "hooks", "msd_tools", "references", "skills")

@@ -5,10 +5,10 @@ import signal
 
 import pytest
 
-from msd_tools.demo.model import ScriptedModel
-from msd_tools.demo.rig import Mode
 from msd_tools.machine.events.session import Answered
 from tests.client.runs import COMMAND, Holding, heard_by, run_of, spawned, staged, write_plan
+from tests.scripted.model import ScriptedModel
+from tests.scripted.rig import Mode
 
 SLOW = 180
 

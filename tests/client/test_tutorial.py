@@ -11,12 +11,12 @@ from pathlib import Path
 
 import pytest
 
-from msd_tools.demo.model import ScriptedModel
 from msd_tools.demo.orchestrator import answers_in
-from msd_tools.demo.rig import Rig
 from tests.client import tutorial_model
 from tests.client.runs import STREAM, heard_by, messages, notices
 from tests.client.workflow_stage import Stage
+from tests.scripted.model import ScriptedModel
+from tests.scripted.rig import Rig
 from tests.support import ROOT
 
 APPROVED = ["Bash(git push *)"]  # The reader is asked about this when shipping.

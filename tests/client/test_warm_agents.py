@@ -5,14 +5,15 @@ import threading
 
 import pytest
 
-from msd_tools.demo.agents import Turn
 from msd_tools.demo.api import text, tool
-from msd_tools.demo.model import ScriptedModel
-from msd_tools.demo.rig import WAITING, Mode
+from msd_tools.demo.orchestrator import WAITING
 from tests.client import runs
 from tests.client.runs import PLAN, run_of, staged
 from tests.client.test_cost import counted, served
 from tests.client.test_run import FAULT, LONG
+from tests.scripted.agents import Turn
+from tests.scripted.model import ScriptedModel
+from tests.scripted.rig import Mode
 
 COMMAND = f"{runs.COMMAND} --schedule eager --yes"
 

@@ -5,12 +5,12 @@ import json
 import pytest
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
-from msd_tools.demo.rig import Mode
 from tests.client.workflow_scripts import SCRIPTS
 from tests.client.workflow_stage import Stage
 from tests.prompts import documents
 from tests.prompts.documents import fill, form_of
 from tests.prompts.prompts import AGENTS
+from tests.scripted.rig import Mode
 from tests.support import ROOT
 
 PHASE = ".planning/phases/01-save-notes"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from msd_tools.demo.agents import Turn
+from tests.scripted.agents import Turn
 from tests.support import ROOT
 
 EXAMPLE = ROOT / "examples/tutorial"

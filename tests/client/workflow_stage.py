@@ -11,11 +11,11 @@ import threading
 from datetime import date
 
 from msd_tools.demo.api import Request, text, tool
-from msd_tools.demo.model import ScriptedModel
-from msd_tools.demo.rig import WAITING
+from msd_tools.demo.orchestrator import WAITING
 from tests.client import workflow_agents as agents
 from tests.prompts.documents import fill
 from tests.prompts.prompts import FENCE, code_in
+from tests.scripted.model import ScriptedModel
 from tests.support import ROOT
 
 MAX_BATCHES = 10

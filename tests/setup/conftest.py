@@ -1,8 +1,8 @@
 import pytest
 
-from msd_tools.demo.example import copy_example, example_script
-from msd_tools.demo.model import ScriptedModel
-from msd_tools.demo.rig import Rig
+from msd_tools.demo.example import copy_example
+from tests.scripted.model import ScriptedModel, example_script
+from tests.scripted.rig import Rig
 from tests.support import Project
 
 

@@ -8,11 +8,12 @@ from http.server import BaseHTTPRequestHandler
 import pytest
 import yaml
 
-from msd_tools.demo.agents import Turn
-from msd_tools.demo.api import USAGE_LIMIT, text
+from msd_tools.demo.api import text
 from msd_tools.demo.example import PLAN
-from msd_tools.demo.model import ScriptedModel
 from tests.client import test_review_and_ship as reviews
+from tests.scripted.agents import Turn
+from tests.scripted.model import ScriptedModel
+from tests.scripted.orchestrator import USAGE_LIMIT
 from tests.support import ROOT, Project
 
 TOOLS = ROOT / "bin" / "msd-tools"

@@ -8,14 +8,14 @@ import time
 
 import pytest
 
-from msd_tools.demo.agents import Turn
 from msd_tools.demo.api import text, tool
-from msd_tools.demo.model import ScriptedModel
-from msd_tools.demo.rig import Mode, Rig
 from msd_tools.engine.journal import read_run
 from msd_tools.hooks.permissions import SETTINGS, rules_for
 from tests.hooks.session import Session, verdict
 from tests.prompts.documents import CARD
+from tests.scripted.agents import Turn
+from tests.scripted.model import ScriptedModel
+from tests.scripted.rig import Mode, Rig
 
 PLAN = ".msd-plans/greet.md"
 RULES = ["Bash(msd-check *)", "Bash(python3 -m unittest *)", "Bash(msd-gate-commands)"]
@@ -146,7 +146,7 @@ def test_after_one_yes_a_quick_task_needs_no_prompt(example, mode):
         if request.role == "orchestrator" and held_back:
             return held_back.pop()
         if request.role == "orchestrator" and request.turn == 0:
-            scripted._orchestrator._begin("msd-quick", [PLAN, "--yes"])
+            scripted.begin("msd-quick", [PLAN, "--yes"])
             return [text("Running."), tool("Bash", command=f"msd-tools init run-tasks {PLAN}")]
         if request.role == "qa" and request.starts_ticket:
             slot = re.search(r"(?m)^After: (.*)/after$", request.text)[1]

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from msd_tools.demo.api import ApiError, Request, text, tool
+from msd_tools.demo.model import all_met, write_files
 from msd_tools.demo.orchestrator import bash
 from msd_tools.engine.context import RunContext
 from msd_tools.errors import Json
@@ -21,7 +22,6 @@ from msd_tools.store.paths import open_plan
 Conversation = Generator["list[Json] | ApiError", Request, None]
 _BRIEF_COMMAND = re.compile(r"`(msd-tools run brief [^`]+)`")
 _BRIEF_PATH = re.compile(r'"brief_path": ("(?:[^"\\]|\\.)*")')
-_CRITERIA = re.compile(r"^## Criteria\n(.*?)(?=^#|\Z)", re.M | re.S)
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def play_agent(request: Request, turn: Turn, top: Path) -> Conversation:
     if request.role == "executor":
         written = yield from _execute(request, turn, top)
     else:
-        yield from _write(turn.files or {}, top)
+        yield from write_files(turn.files or {}, top)
         yield from _run(turn.commands)
     while turn.error:
         yield turn.error
@@ -83,7 +83,7 @@ def _execute(request: Request, turn: Turn, top: Path) -> Generator[list[Json], R
     # The fix for a wave's failed hook is not a task of the plan.
     task = next((task for task in plan.tasks if task.id == request.task), Task(request.task))
     files = _declared(plan, task, request.ticket) if turn.files is None else turn.files
-    yield from _write(files, top)
+    yield from write_files(files, top)
     yield from _run(turn.commands)
     if plan.format == "planning" and turn.commit and not turn.error:
         if files:
@@ -93,7 +93,7 @@ def _execute(request: Request, turn: Turn, top: Path) -> Generator[list[Json], R
             ]
         summary = open_writer(plan).summary_path(task.id)  # type: ignore[attr-defined]
         written = f"---\nstatus: complete\n---\n\n# {task.id} Summary\n\nBuilt as planned.\n"
-        yield from _write({summary: written}, top)
+        yield from write_files({summary: written}, top)
     return [os.path.relpath(top / name, top / plan.project) for name in files]
 
 
@@ -109,14 +109,6 @@ def _declared(plan: Plan, task: Task, ticket: str) -> dict[str, str]:
     return files
 
 
-def _write(files: Mapping[str, str], top: Path) -> Generator[list[Json], Request, None]:
-    # The client refuses to overwrite a file that this agent has not read.
-    if existing := [top / name for name in files if (top / name).exists()]:
-        yield [tool("Read", file_path=str(path)) for path in existing]
-    if files:
-        yield [tool("Write", file_path=str(top / n), content=body) for n, body in files.items()]
-
-
 def _run(commands: Sequence[str]) -> Generator[list[Json], Request, None]:
     for command in commands:
         yield [tool("Bash", command=command)]
@@ -128,10 +120,7 @@ def _report(request: Request, turn: Turn, brief: str, files: list[str]) -> str:
     if request.role == "executor":
         done = {"status": "done", "summary": f"Built {request.task}.", "files": files}
         return json.dumps(done | turn.report)
-    listed = "".join(_CRITERIA.findall(brief)[:1])
-    criteria = {}
-    for name in re.findall(r"(?m)^- (\S+): ", listed):
-        criteria[name] = {"id": name, "met": True, "evidence": "Scripted."}
+    criteria = {each["id"]: each for each in all_met(brief)}
     for criterion in turn.report.get("criteria", []):
         criteria[criterion["id"]] = criterion
     return json.dumps({"findings": [], **turn.report, "criteria": list(criteria.values())})
