@@ -30,7 +30,6 @@ _TASK_TITLE = re.compile(
     re.I,
 )
 _TAGS_BEFORE_ID = re.compile(rf"(?:\[[\w-]{{1,12}}\] +){{1,5}}(?=\W{{0,5}}{TASK_ID}\b)")
-_HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+")
 _ANY_BOX = re.compile(r"`[^`]*`|(?<![\w\]])(\[[ xX]\])(?![(\[])")
 _STATE = r"not started|pending|to ?do|queued|in progress|completed?|done|optional|blocked"
 LEGEND = re.compile(rf"[-=:–—* ]{{0,6}}(?:{_STATE})(?: tasks?)?\W{{0,3}}", re.I)
@@ -40,16 +39,22 @@ LEGEND = re.compile(rf"[-=:–—* ]{{0,6}}(?:{_STATE})(?: tasks?)?\W{{0,3}}", r
 class Heading:
     title: str
     level: int
-    parent: Heading | None = None
     line: int = 0
+    above: list[Heading] = field(default_factory=list)
     prose: list[int] = field(default_factory=list)
     """Its lines that belong to no box."""
+
+    @property
+    def trail(self) -> list[Heading]:
+        """Itself and the headings above it, nearest first."""
+        return [self, *self.above]
 
 
 @dataclass(eq=False)
 class Box:
     line: int
     indent: int
+    """Negative for a heading, which holds all below it."""
     heading: Heading
     text: str
     """Its first line, after the id."""
@@ -58,7 +63,6 @@ class Box:
     """What is between the brackets, less spaces. None for a heading that names a task, boxless."""
     span: tuple[int, int] = (0, 0)
     """The columns between the brackets."""
-    is_heading: bool = False
     lacks_brackets: bool = False
     """A heading with no box: `span` is where one would go."""
     is_section: bool = False
@@ -67,8 +71,9 @@ class Box:
     bare_number: str = ""
     """A leading number with no dot, which may be an id or only the first word."""
     lines: list[int] = field(default_factory=list)
-    parent: Box | None = None
-    children: list[Box] = field(default_factory=list)
+    parents: list[Box] = field(default_factory=list)
+    """Boxes whose numbers its own extends, nearest first."""
+    descendants: list[Box] = field(default_factory=list)
     """Boxes whose numbers extend its own."""
     details: list[Box] = field(default_factory=list)
     """Boxes with no id under it, in a format whose tasks all have one."""
@@ -80,6 +85,16 @@ class Box:
         if self.mark is None:
             return bool(self.details) and all(detail.ticked for detail in self.details)
         return self.mark in ("x", "X")
+
+    @property
+    def settled(self) -> bool:
+        """Done, or optional and passed over: its parent was ticked without it."""
+        return self.ticked or (self.optional and any(parent.ticked for parent in self.parents))
+
+    @property
+    def leaves(self) -> list[Box]:
+        """The steps that it sums up, or else itself."""
+        return [box for box in (self, *self.descendants) if not box.descendants]
 
 
 class Page:
@@ -96,70 +111,14 @@ class Page:
         self.unread: list[int] = []
         """Lines that look like a task where none can be, such as a box in a table."""
         self.headings = [Heading("", 0)]
-        found = filter(None, (self._box(0, shown, 0) for shown in self.visible))
-        boxed = list(islice(found, MAX_BOXES + 1))
-        if len(boxed) > MAX_BOXES:
+        self._sections = {section.line: section for section in outline.walk()}
+        found = filter(None, (self._checkbox(line, shown) for line, shown in outline.lines()))
+        self._on_line = {box.line: box for box in islice(found, MAX_BOXES + 1)}
+        if len(self._on_line) > MAX_BOXES:
             raise MsdError("too_large", "is over the limit of 20,000 boxes", "Split it.", file)
-        self._ids = {box.id for box in boxed if box.id and not box.is_heading}
+        items = (box for line, box in self._on_line.items() if line not in self._sections)
+        self._ids = {box.id for box in items if box.id}
         self._read_lines()
-
-    def _is_task_section(self, section: Section) -> bool:
-        """Whether it is headed "Task 2", and is no mere title of, or note on, other tasks."""
-        named = _TASK_TITLE.match(section.title)
-        if self.first_rules or not named:
-            return False
-        if any(_TASK_TITLE.match(each.title) for each in section.walk()):
-            return False
-        ids = [box.id for line, shown in section.lines() if (box := _checkbox(line, shown, self))]
-        if any(each and not each.isdecimal() for each in ids):
-            return False
-        return bool(ids) or named["id"] not in self._ids
-
-    def _read_section(self, section: Section) -> None:
-        named = _TASK_TITLE.match(section.title)
-        assert named
-        shown = self.visible[section.line - 1]
-        box = _checkbox(section.line, shown, self)
-        if box is None:
-            box = Box(section.line, -1, self.headings[0], "")
-            box.span = (shown.index(section.title),) * 2
-        box.id, box.text = named["id"], section.title[named.end() :]
-        box.indent, box.heading = -1, self._above(section.level)
-        box.is_heading = box.is_section = True
-        box.lines = list(range(section.line, section.end + 1))
-        for line, shown in section.lines():
-            detail = _checkbox(line, shown, self)
-            if detail and not _is_tag(detail):
-                box.details.append(detail)
-            elif any(_ANY_BOX.findall(shown)):
-                self.unread.append(line)
-        self.boxes.append(box)
-
-    def _read_lines(self) -> None:
-        """Give each line to the box above it, or else to its heading."""
-        sections = {each.line: each for each in self.outline.walk() if self._is_task_section(each)}
-        owner: Box | None = None
-        read_up_to = 0
-        for line, shown in enumerate(self.visible, 1):
-            if line in sections:
-                self._read_section(sections[line])
-                read_up_to = sections[line].end
-            if line <= read_up_to:
-                continue
-            opens = _HEADING.match(shown)
-            if box := self._box(line, shown, len(opens[1]) if opens else 0):
-                self.boxes.append(owner := box)
-            elif opens:
-                title = shown[opens.end() :].strip()
-                level = len(opens[1])
-                self.headings.append(Heading(title, level, self._above(level), line))
-                owner = None
-            elif owner and owner.indent >= 0 and self._starts_paragraph(line):
-                owner = None
-            if not box and "[" in shown and any(_ANY_BOX.findall(shown)):
-                self.unread.append(line)
-            if box or not opens:
-                (owner.lines if owner else self.headings[-1].prose).append(line)
 
     def words(self, lines: list[int]) -> str:
         """These lines, outside fences and comments."""
@@ -169,17 +128,76 @@ class Page:
         """These lines as written, but the same whichever boxes are ticked."""
         return "\n".join(_without_box(self.raw[line - 1]) for line in lines).strip("\n")
 
-    def _above(self, level: int) -> Heading:
-        heading = self.headings[-1]
-        while heading.parent and heading.level >= level:
-            heading = heading.parent
-        return heading
+    def _checkbox(self, line: int, shown: str) -> Box | None:
+        """The box that this line starts with, whether or not it is a task."""
+        found = _BOX.match(shown) if "[" in shown else None
+        if not found:
+            return None
+        indent = len(shown.expandtabs(4)) - len(shown.expandtabs(4).lstrip())
+        box = Box(line, indent, self.headings[0], shown[found.end() :].strip())
+        box.mark, box.span = found["mark"].strip(), found.span("mark")
+        box.optional = bool(found["optional"])
+        _take_id(box, self.first_rules)
+        return box
+
+    def _read_lines(self) -> None:
+        """Give each line to the box above it, or else to its heading."""
+        owner: Box | None = None
+        for line, shown in enumerate(self.visible, 1):
+            box, section = self._on_line.get(line), self._sections.get(line)
+            is_inside = owner and owner.is_section and line <= self._sections[owner.line].end
+            if box and not _is_work(box, is_detail=bool(is_inside)):
+                box = None
+            if owner and is_inside:
+                if box:
+                    owner.details.append(box)
+            elif section:
+                owner = box = self._open(section)
+            elif box:
+                box.heading = self.headings[-1]
+                self.boxes.append(owner := box)
+            elif owner and owner.indent >= 0 and self._starts_paragraph(line):
+                owner = None
+            if not box and "[" in shown and any(_ANY_BOX.findall(shown)):
+                self.unread.append(line)
+            if owner or not section:
+                (owner.lines if owner else self.headings[-1].prose).append(line)
 
     def _starts_paragraph(self, line: int) -> bool:
         return bool(self.visible[line - 1][:1].strip()) and not self.visible[line - 2].strip()
 
-    def _is_task_heading(self, box: Box, named: re.Match[str] | None) -> bool:
-        """Whether a heading with no box is a task. Where boxes have the ids, it is only a title."""
+    def _open(self, section: Section) -> Box | None:
+        """Record a heading as a task, which is returned, or else as a mere heading."""
+        above = [each for each in self.headings[-1].trail if each.level < section.level]
+        start = self.visible[section.line - 1].index(section.title)
+        boxless = Box(section.line, -1, above[0], section.title, span=(start, start))
+        box = self._on_line.get(section.line, boxless)
+        if named := self._task_title(section):
+            box.id, box.text, box.is_section = named["id"], section.title[named.end() :], True
+        elif not self._is_task_heading(box):
+            self.headings.append(Heading(section.title, section.level, section.line, above))
+            return None
+        box.indent, box.heading = -1, above[0]
+        self.boxes.append(box)
+        return box
+
+    def _task_title(self, section: Section) -> re.Match[str] | None:
+        """The "Task 2" that heads it, unless it is a mere title of, or note on, other tasks."""
+        named = _TASK_TITLE.match(section.title)
+        if self.first_rules or not named:
+            return None
+        if any(_TASK_TITLE.match(each.title) for each in section.walk()):
+            return None
+        ids = [self._on_line[line].id for line, _ in section.lines() if line in self._on_line]
+        if any(each and not each.isdecimal() for each in ids):
+            return None
+        return named if ids or named["id"] not in self._ids else None
+
+    def _is_task_heading(self, box: Box) -> bool:
+        """A heading is a task by its box, or by an id such as T004 where no box has an id."""
+        if box.mark is not None:
+            return _is_work(box, is_detail=False)
+        named = _take_id(box, self.first_rules)
         if named and named["task"]:
             if self._ids and box.id not in self._ids:
                 self.unread.append(box.line)
@@ -188,37 +206,13 @@ class Page:
             self.unread.append(box.line)
         return False
 
-    def _box(self, line: int, shown: str, level: int) -> Box | None:
-        """The box on this line, if any. A heading has a negative indent and holds all below."""
-        if box := _checkbox(line, shown, self):
-            if level:
-                box.indent, box.heading = -1, self._above(level)
-            return box if box.id or not (_is_tag(box) or LEGEND.fullmatch(box.text)) else None
-        if not level:
-            return None
-        text = shown.lstrip("# \t").strip()
-        box = Box(line, -1, self._above(level), text, is_heading=True)
-        box.span = (shown.index(text),) * 2
-        return box if self._is_task_heading(box, _take_id(box, self.first_rules)) else None
 
-
-def _checkbox(line: int, shown: str, page: Page) -> Box | None:
-    """The box that this line starts with, whether or not it is a task."""
-    found = _BOX.match(shown) if "[" in shown else None
-    if not found:
-        return None
-    indent = len(shown.expandtabs(4)) - len(shown.expandtabs(4).lstrip())
-    box = Box(line, indent, page.headings[-1], shown[found.end() :].strip())
-    box.is_heading = shown.lstrip().startswith("#")
-    box.mark, box.span = found["mark"].strip(), found.span("mark")
-    box.optional = bool(found["optional"])
-    _take_id(box, page.first_rules)
-    return box
-
-
-def _is_tag(box: Box) -> bool:
-    """Whether its brackets hold a tag, such as [P]."""
-    return (box.mark or "").isalnum() and not box.ticked
+def _is_work(box: Box, is_detail: bool) -> bool:
+    """False for brackets that hold a tag, such as [P], and for a legend of the marks."""
+    is_tag = (box.mark or "").isalnum() and not box.ticked
+    if is_detail:
+        return not is_tag
+    return bool(box.id) or not (is_tag or LEGEND.fullmatch(box.text))
 
 
 def _take_id(box: Box, first_rules: bool) -> re.Match[str] | None:

@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 
 from msd_tools.plans.checklist.boxes import Box
 from msd_tools.plans.checklist.dependencies import Dependencies
-from msd_tools.plans.checklist.steps import Steps, id_key, parents_of
+from msd_tools.plans.checklist.steps import Steps, id_key
 from msd_tools.plans.graph import find_cycle
 from msd_tools.plans.model import Task
 
@@ -59,12 +59,12 @@ def group_steps(steps: Steps, needs: Dependencies) -> list[Group]:
 
 def _family(box: Box, steps: Steps) -> Family:
     heading = box.heading
-    root = [box, *parents_of(box)][-1]
+    root = [box, *box.parents][-1]
     if box.is_section:
         return Family(box, box.id, box.text)
     is_numbered = steps.by_id.get(id_key(box.id)) is box
     by_parent = steps.kind == "kiro" or (
-        steps.kind == "checklist" and bool(box.parent or box.details)
+        steps.kind == "checklist" and bool(box.parents or box.details)
     )
     if by_parent and (is_numbered or box.details or steps.page.first_rules):
         number = root.id.partition(".")[0]

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from itertools import zip_longest
 
 from msd_tools.plans.checklist.boxes import Box, Page
 from msd_tools.plans.model import Format, Problem, Status, limit_tasks
 
 _PARALLEL = re.compile(r"^\W*parallel|paralel", re.I)
-_STORY_TASKS = re.compile(r"\W*tasks ?(?:/|&|and) ?sub-?tasks", re.I)
+# A BMAD story's other boxes are reviewers' notes.
+_STORY_TASKS = re.compile(r"^\W*tasks ?(?:/|&|and) ?sub-?tasks", re.I)
 _SAYS_DONE = re.compile(
     r"\A.*✅|^[-* ]*status[*: ]+(?:✅|(?:done|completed?|conclu[ií]d[oa])\b)", re.I | re.M
 )
@@ -23,14 +23,14 @@ class Steps:
         if page.unclosed:
             message = "this fence or comment never ends, so no task after it is read"
             self.warn("unclosed_fence", message, "Close it.", page.unclosed)
-        boxes = self._without_copies(_without_repeats(page.boxes))
+        boxes = self._without_copies(page.boxes)
         if kind != "spec-kit":
             _link_by_number(boxes)
         unread = page.unread
         if kind != "openspec":
             boxes, strays = _tasks_with_details(boxes)
             unread = sorted([*unread, *(box.line for box in strays)])
-        self.leaves = [box for box in boxes if not box.children]
+        self.leaves = [box for box in boxes if not box.descendants]
         limit_tasks(len(self.leaves), file)
         for line in unread[:20]:
             message = "this line is not read as a task, and will be neither run nor ticked"
@@ -48,7 +48,7 @@ class Steps:
     def find(self, step_id: str) -> list[Box]:
         """The step with this id, or all the steps under the parent that has it."""
         box = self.by_id.get(id_key(step_id))
-        return list(leaves_of(box)) if box else []
+        return box.leaves if box else []
 
     def status(self, box: Box) -> Status:
         if box.ticked:
@@ -56,10 +56,16 @@ class Steps:
         return "in_progress" if box.mark == "-" and self.kind == "kiro" else "pending"
 
     def _without_copies(self, boxes: list[Box]) -> list[Box]:
-        """Fold a line that is written twice into its first copy. Kiro leaves such lines."""
+        """Fold a line that is written twice into its first copy. Kiro leaves such lines.
+
+        Spec Kit's parallel example also lists boxes a second time. Those are dropped.
+        """
+        homes = {box.id: box.heading for box in reversed(boxes)}
         firsts: dict[tuple[str, str], Box] = {}
         kept = []
         for box in boxes:
+            if box.id and box.heading is not homes[box.id] and _is_under(box, _PARALLEL):
+                continue
             first = firsts.setdefault((box.id, box.text), box) if box.id else box
             body, own_body = (self.page.words(each.lines[1:]).strip() for each in (first, box))
             if first is box or body not in ("", own_body):
@@ -99,38 +105,9 @@ def id_key(step_id: str) -> str:
     return re.sub(r"^t-?0*(?=\d)", "t", step_id.lower().rstrip("."))
 
 
-def leaves_of(box: Box) -> Iterator[Box]:
-    pending = [box]
-    while pending:
-        each = pending.pop()
-        pending += reversed(each.children)
-        if not each.children:
-            yield each
-
-
-def parents_of(box: Box) -> Iterator[Box]:
-    """The boxes that it is a part of, nearest first."""
-    while box.parent:
-        yield (box := box.parent)
-
-
-def is_settled(box: Box) -> bool:
-    """Done, or optional and passed over: its parent was ticked without it."""
-    return box.ticked or (box.optional and any(parent.ticked for parent in parents_of(box)))
-
-
-def _without_repeats(boxes: list[Box]) -> list[Box]:
-    """Drop the boxes that Spec Kit's parallel example lists a second time."""
-    first = {box.id: box for box in reversed(boxes)}
-
-    def is_repeat(box: Box) -> bool:
-        earlier = first[box.id]
-        if not box.id or earlier.heading is box.heading:
-            return False
-        headings = filter(None, (box.heading, box.heading.parent))
-        return any(_PARALLEL.search(each.title[:80]) for each in headings)
-
-    return [box for box in boxes if not is_repeat(box)]
+def _is_under(box: Box, title: re.Pattern[str]) -> bool:
+    """Whether one of the two headings above it has such a title."""
+    return any(title.search(heading.title[:80]) for heading in box.heading.trail[:2])
 
 
 def _link_by_number(boxes: list[Box]) -> None:
@@ -144,25 +121,21 @@ def _link_by_number(boxes: list[Box]) -> None:
     seen: dict[str, Box] = {}
     for box in filter(lambda box: box.id, boxes):
         if parent := seen.get(box.id.rpartition(".")[0]):
-            box.parent, box.optional = parent, box.optional or parent.optional
-            parent.children.append(box)
+            box.parents, box.optional = [parent, *parent.parents], box.optional or parent.optional
+            for each in box.parents:
+                each.descendants.append(box)
         seen[box.id] = box
-
-
-def _is_in_story(box: Box) -> bool:
-    """Whether it is among a BMAD story's tasks. The story's other boxes are reviewers' notes."""
-    return any(_STORY_TASKS.match(each.title) for each in (box.heading, box.heading.parent) if each)
 
 
 def _tasks_with_details(boxes: list[Box]) -> tuple[list[Box], list[Box]]:
     """The tasks, and the boxes outside them. One with no id under a task becomes its detail."""
-    with_tasks = {box.heading for box in boxes if box.id or _is_in_story(box)}
+    with_tasks = {box.heading for box in boxes if box.id or _is_under(box, _STORY_TASKS)}
     tasks: list[Box] = []
     strays = []
     for box in boxes:
         above = tasks[-1] if tasks else None
-        is_under = above and box.indent > above.indent and above.lines[-1] + 1 == box.line
-        if above and is_under and not box.id and not above.is_section:
+        is_nested = above and box.indent > above.indent and above.lines[-1] + 1 == box.line
+        if above and is_nested and not box.id and not above.is_section:
             above.details.append(box)
             above.lines += box.lines
         elif box.heading in with_tasks or not with_tasks:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+from msd_tools.messages import one_line
 from msd_tools.plans.checklist.boxes import Box, Heading
 from msd_tools.plans.checklist.dependencies import Dependencies
 from msd_tools.plans.checklist.groups import Group
 from msd_tools.plans.checklist.mentions import Mentions
 from msd_tools.plans.checklist.requirements import Requirements
-from msd_tools.plans.checklist.steps import Steps, is_settled, parents_of
+from msd_tools.plans.checklist.steps import Steps
 from msd_tools.plans.checklist.wording import (
     is_routine,
     leaves_tests_failing,
@@ -26,7 +27,7 @@ _PHASE = re.compile(r"\b(?:phase|fase) (\d{1,6})", re.I)
 def step_tasks(steps: Steps, needs: Dependencies, mentions: Mentions) -> dict[Box, Task]:
     tasks = {}
     for box in steps.leaves:
-        phases = (_PHASE.search(heading.title) for heading in _headings(box))
+        phases = (_PHASE.search(heading.title) for heading in box.heading.trail)
         tasks[box] = Task(
             id=box.id,
             title=_title(box.text),
@@ -89,7 +90,7 @@ def requirement_boxes(group: Group, steps: Steps, spec: Requirements) -> dict[st
     """For each requirement that the group names, the last step to name it."""
     boxes: dict[str, Box] = {}
     for box in group.boxes:
-        for each in (box, *parents_of(box)):
+        for each in (box, *box.parents):
             boxes |= dict.fromkeys(spec.named_in(steps.page.words(each.lines)), box)
     return boxes
 
@@ -101,7 +102,7 @@ def add_requirements(
     owners: dict[str, Task] = {}
     read: set[Box] = set()
     for task, group in reversed(list(zip(tasks, groups, strict=True))):
-        for box in _with_parents(group):
+        for box in with_parents(group):
             if box in read:
                 continue
             read.add(box)
@@ -117,22 +118,14 @@ def add_requirements(
 
 
 def status_of(group: Group, steps: Steps) -> Status:
-    statuses = {steps.status(box) for box in group.boxes if not is_settled(box)}
+    statuses = {steps.status(box) for box in group.boxes if not box.settled}
     return "in_progress" if "in_progress" in statuses else "pending" if statuses else "done"
 
 
-def _headings(box: Box) -> list[Heading]:
-    """The headings above it, nearest first."""
-    headings = [box.heading]
-    while headings[-1].parent:
-        headings.append(headings[-1].parent)
-    return headings
-
-
-def _with_parents(group: Group) -> list[Box]:
+def with_parents(group: Group) -> list[Box]:
     boxes = []
     for box in group.boxes:
-        boxes += [*reversed(list(parents_of(box))), box]
+        boxes += [*reversed(box.parents), box]
     return list(dict.fromkeys(boxes))
 
 
@@ -142,25 +135,24 @@ def _text(group: Group, steps: Steps) -> str:
     parts = [_opening(steps)] if steps.kind == "checklist" else []
     shown: set[Heading] = set()
     for part in group.parts or [group]:
-        for heading in reversed(_headings(part.boxes[0])):
+        for heading in reversed(part.boxes[0].heading.trail):
             if heading.level > 1 and heading not in shown:
                 shown.add(heading)
                 parts += [f"**{heading.title}**", page.quote(heading.prose[:MAX_CONTEXT_LINES])]
-        parts.append("\n".join(page.quote(box.lines) for box in _with_parents(part)))
+        parts.append("\n".join(page.quote(box.lines) for box in with_parents(part)))
     return "\n\n".join(filter(None, parts))
 
 
 def _opening(steps: Steps) -> str:
     """What a plain checklist says before its steps: it has no spec beside it to give the goal."""
     first = min(steps.leaves, key=lambda box: box.line)
-    starts = [heading.line for heading in _headings(first) if heading.level > 1]
-    end = min([*starts, *(box.line for box in (first, *parents_of(first)))])
+    starts = [heading.line for heading in first.heading.trail if heading.level > 1]
+    end = min([*starts, *(box.line for box in (first, *first.parents))])
     return steps.page.quote(list(range(1, end))[:MAX_CONTEXT_LINES])
 
 
 def _title(text: str) -> str:
-    title = untagged(text).rstrip(",")
-    return title if len(title) <= 120 else f"{title[:119]}…"
+    return one_line(untagged(text).rstrip(","), 120)
 
 
 def _sentence(box: Box, steps: Steps) -> str:
