@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import posixpath
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
 
@@ -15,44 +14,33 @@ from msd_tools.store.config import Config
 MAX_DEPTH = 40
 
 
-@dataclass(frozen=True)
 class Footprint:
     """What one task claims and needs. Two tasks clash where one claims what the other needs."""
 
-    task_id: str
-    doubt: str | None
-    """Why nothing can be proved about this task."""
-    claims: dict[str, tuple[str, str]]
-    """By key, the kind and name of each file that it writes and symbol that it creates."""
-    needs: frozenset[str]
-    created: frozenset[str]
-    used: frozenset[str]
+    def __init__(self, task: Task, config: Config) -> None:
+        self.task = task
+        self.doubt = _doubt(task)
+        """Why nothing can be proved about this task."""
+        # A NUL starts a symbol's key, since no path has one.
+        self.claims = {f"\0{symbol}": ("symbol", symbol) for symbol in task.symbols_created}
+        """By key, the kind and name of each file that it writes and symbol that it creates."""
+        self.needs = {f"\0{symbol}" for symbol in task.symbols_consumed}
+        for path in task.paths:
+            key, name, overlapping = _resource(path, config)
+            self.claims[key] = name
+            self.needs |= overlapping
 
     def clash(self, other: Footprint) -> str | None:
         if doubt := self.doubt or other.doubt:
             return doubt
         for owner, user in ((other, self), (self, other)):
             if not user.needs.isdisjoint(owner.claims):
-                key = min(user.needs.intersection(owner.claims))
-                kind, name = owner.claims[key]
-                if key in owner.created:
-                    return say("order.consumes", task=user.task_id, name=name, other=owner.task_id)
+                kind, name = owner.claims[min(user.needs.intersection(owner.claims))]
+                if kind == "symbol":
+                    return say("order.consumes", task=user.task.id, name=name, other=owner.task.id)
                 name = say(f"order.{kind}", path=name)
-                return say("order.share", task=self.task_id, other=other.task_id, name=name)
+                return say("order.share", task=self.task.id, other=other.task.id, name=name)
         return None
-
-
-def footprint(task: Task, config: Config) -> Footprint:
-    # A NUL starts a symbol's key, since no path has one.
-    claims = {f"\0{symbol}": ("symbol", symbol) for symbol in task.symbols_created}
-    created = frozenset(claims)
-    used = frozenset(f"\0{symbol}" for symbol in task.symbols_consumed)
-    needs = set(used)
-    for path in task.paths:
-        key, name, overlapping = _resource(path, config)
-        claims[key] = name
-        needs |= overlapping
-    return Footprint(task.id, _doubt(task), claims, frozenset(needs), created, used)
 
 
 def _doubt(task: Task) -> str | None:

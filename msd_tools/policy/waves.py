@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
-import heapq
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
+from itertools import chain, combinations
 from typing import Any
 
 from msd_tools.messages import say
 from msd_tools.plans.graph import Ancestors, in_order, natural_key
 from msd_tools.plans.model import Task
-from msd_tools.policy.footprint import Footprint, footprint
+from msd_tools.policy.footprint import Footprint
 from msd_tools.store.config import Config
 
 # A wave is filled from this many ready tasks beyond its size, so planning stays linear.
 LOOK_AHEAD = 32
+
+Followers = dict[tuple[str, int | None], list[Task]]
+"""By a task's id and phase, the parallel tasks of that phase that wait for it."""
 
 
 @dataclass(frozen=True)
@@ -28,8 +32,10 @@ class Wave:
 
 def clash(a: Task, b: Task, config: Config) -> str | None:
     """Why these two may not overlap, whatever their phases and flags."""
-    dependency = _dependency(a, b) or _dependency(b, a)
-    return dependency or footprint(a, config).clash(footprint(b, config))
+    for task, other in ((a, b), (b, a)):
+        if other.id in task.waits_for:
+            return _why_after(task, other)
+    return Footprint(a, config).clash(Footprint(b, config))
 
 
 def next_wave(ready: Sequence[Task], config: Config, waiting: Sequence[Task] = ()) -> Wave:
@@ -37,22 +43,21 @@ def next_wave(ready: Sequence[Task], config: Config, waiting: Sequence[Task] = (
 
     The tasks that are still `waiting` only serve to explain the wave.
     """
-    first = heapq.nsmallest(config.max_parallel + LOOK_AHEAD, ready, key=_priority)
-    prints = {task.id: footprint(task, config) for task in first}
-    return _wave(first, prints, config.max_parallel, _dependants(waiting))
+    first = sorted(ready, key=_priority)[: config.max_parallel + LOOK_AHEAD]
+    prints = [Footprint(task, config) for task in first]
+    return _wave(prints, config.max_parallel, _followers(waiting))
 
 
 def plan_waves(tasks: Sequence[Task], config: Config) -> tuple[list[list[str]], dict[str, str]]:
     """The waves that are left to run, and the reasons; a task that cannot start is in no wave."""
     ordered = in_order(tasks)
     reasons = _held_back(ordered)
+    stuck, followers = set(reasons), _followers(ordered)
     by_id = {task.id: task for task in ordered}
-    dependants = _dependants(ordered)
+    rank = {task.id: at for at, task in enumerate(sorted(ordered, key=_priority))}
     sorter = TopologicalSorter({task.id: by_id.keys() & task.waits_for for task in ordered})
     sorter.prepare()
-    prints = {task.id: footprint(task, config) for task in ordered if task.status != "done"}
-    stuck = set(reasons)
-    ready: list[tuple[Any, str]] = []
+    ready: list[Footprint] = []
     waves: list[list[str]] = []
     while True:
         while freed := sorter.get_ready():
@@ -60,130 +65,88 @@ def plan_waves(tasks: Sequence[Task], config: Config) -> tuple[list[list[str]], 
                 if by_id[task_id].status == "done":
                     sorter.done(task_id)
                 elif task_id not in stuck:
-                    heapq.heappush(ready, (_priority(by_id[task_id]), task_id))
+                    fresh = Footprint(by_id[task_id], config)
+                    insort(ready, fresh, key=lambda each: rank[each.task.id])
         if not ready:
             return waves, reasons
-        size = min(len(ready), config.max_parallel + LOOK_AHEAD)
-        first = [heapq.heappop(ready) for _ in range(size)]
-        candidates = [by_id[task_id] for _, task_id in first]
-        wave = _wave(candidates, prints, config.max_parallel, dependants)
+        first = ready[: config.max_parallel + LOOK_AHEAD]
+        wave = _wave(first, config.max_parallel, followers)
+        ready[: len(first)] = [each for each in first if each.task.id not in wave.tasks]
         waves.append(wave.tasks)
         sorter.done(*wave.tasks)
         for task_id, reason in wave.reasons.items():
             reasons.setdefault(task_id, reason)
-        for priority, task_id in first:
-            if task_id not in wave.tasks:
-                heapq.heappush(ready, (priority, task_id))
 
 
 def derive_parallel(tasks: Sequence[Task], config: Config) -> dict[str, bool]:
     """Whether each task has, in its phase, another that it can provably run beside."""
-    # Sets of tasks are bit masks here, which keeps 2,000 tasks from costing 4 million checks.
     lineage = Ancestors(tasks)
-    ordered, bit, above = lineage.ordered, lineage.bit, lineage.above
-    below, dependants = dict.fromkeys(bit, 0), _dependants(ordered)
-    for task in reversed(ordered):
-        for other in dependants[task.id]:
-            below[task.id] |= below[other.id] | bit[other.id]
-    prints = {task.id: footprint(task, config) for task in ordered}
-    provable = [task for task in ordered if not prints[task.id].doubt]
-    phases: dict[int | None, int] = defaultdict(int)
-    claimed: dict[str, int] = defaultdict(int)
-    needed: dict[str, int] = defaultdict(int)
-    for task in provable:
-        phases[task.phase] |= bit[task.id]
-        for key in prints[task.id].claims:
-            claimed[key] |= bit[task.id]
-        for key in prints[task.id].needs:
-            needed[key] |= bit[task.id]
+    prints = (Footprint(task, config) for task in lineage.ordered)
     flags = {task.id: False for task in tasks}
-    for task in provable:
-        apart = bit[task.id] | above[task.id] | below[task.id]
-        for key in prints[task.id].claims:
-            apart |= needed[key]
-        for key in prints[task.id].needs:
-            apart |= claimed[key]
-        flags[task.id] = bool(phases[task.phase] & ~apart)
+    for a, b in combinations([each for each in prints if not each.doubt], 2):
+        if a.task.phase != b.task.phase or lineage.bit[a.task.id] & lineage.above[b.task.id]:
+            continue
+        if a.needs.isdisjoint(b.claims) and b.needs.isdisjoint(a.claims):
+            flags[a.task.id] = flags[b.task.id] = True
     return flags
 
 
-def _dependency(task: Task, other: Task) -> str | None:
-    return _why_after(task, other) if other.id in task.waits_for else None
-
-
 def _why_after(task: Task, other: Task) -> str:
-    name = _symbol(task, other)
-    return say(
-        f"order.{'consumes' if name else 'depends'}", task=task.id, other=other.id, name=name
-    )
+    if name := _symbol(task, other):
+        return say("order.consumes", task=task.id, other=other.id, name=name)
+    return say("order.depends", task=task.id, other=other.id)
 
 
 def _symbol(task: Task, other: Task) -> str | None:
     return next((name for name in task.symbols_consumed if name in other.symbols_created), None)
 
 
-def _waiting_for_symbols(task: Task, dependants: dict[str, list[Task]]) -> dict[str, str]:
-    """Why each peer that uses one of the task's symbols is kept out of its wave."""
-    consumers = [each for each in _waiting_peers(task, dependants) if _symbol(each, task)]
-    return {each.id: _why_after(each, task) for each in consumers}
-
-
-def _waiting_peers(task: Task, dependants: dict[str, list[Task]]) -> list[Task]:
-    return [each for each in dependants[task.id] if each.parallel and each.phase == task.phase]
-
-
 def _priority(task: Task) -> tuple[bool, int, Any]:
     return task.phase is None, task.phase or 0, natural_key(task.id)
 
 
-def _wave(
-    tasks: Sequence[Task],
-    prints: dict[str, Footprint],
-    limit: int,
-    dependants: dict[str, list[Task]],
-) -> Wave:
-    """Start the first of `tasks`, and with it the later ones of its phase that do not clash."""
-    if not tasks:
-        return Wave([], {})
-    peers = [task for task in tasks if task.phase == tasks[0].phase]
-    creators = {key: task.id for task in peers for key in prints[task.id].created}
+def _wave(ready: Sequence[Footprint], limit: int, followers: Followers) -> Wave:
+    """Start the first task, and with it the later ones of its phase that do not clash."""
+    phase = ready[0].task.phase
+    peers = [each for each in ready if each.task.phase == phase]
+    creators = {name: each for each in peers for name in each.task.symbols_created}
 
-    def uses_symbol_of_peer(task: Task) -> bool:
-        return any(creators.get(key, task.id) != task.id for key in prints[task.id].used)
+    def uses_symbol_of_peer(user: Footprint) -> bool:
+        return any(creators.get(name, user) is not user for name in user.task.symbols_consumed)
 
     # A symbol's creator goes before its consumer, even one with an earlier id.
     first, *others = sorted(peers, key=uses_symbol_of_peer)
-    own = prints[first.id]
-    if not first.parallel:
-        return Wave([first.id], {})
-    if own.doubt:
-        return Wave([first.id], {first.id: own.doubt})
-    batch, reasons = [own], {}
-    for task in others:
-        if not task.parallel:
+    leader = first.task
+    if not leader.parallel:
+        return Wave([leader.id], {})
+    if first.doubt:
+        return Wave([leader.id], {leader.id: first.doubt})
+    batch, reasons = [first], {}
+    for each in others:
+        if not each.task.parallel:
             continue
-        if reason := next(filter(None, map(prints[task.id].clash, batch)), None):
-            reasons[task.id] = reason
+        if reason := next(filter(None, map(each.clash, batch)), None):
+            reasons[each.task.id] = reason
         elif len(batch) >= limit:
-            reasons[task.id] = say("order.full", limit=limit)
+            reasons[each.task.id] = say("order.full", limit=limit)
         else:
-            batch.append(prints[task.id])
-    chosen = sorted((each.task_id for each in batch), key=natural_key)
-    for task in peers:
-        if task.id in chosen:
-            reasons |= _waiting_for_symbols(task, dependants)
+            batch.append(each)
+    chosen = [each.task for each in peers if each in batch]
+    for task in chosen:
+        consumers = (each for each in followers[task.id, phase] if _symbol(each, task))
+        reasons |= {each.id: _why_after(each, task) for each in consumers}
     if len(batch) == 1:
-        behind = (_why_after(each, first) for each in _waiting_peers(first, dependants))
-        reasons[first.id] = next(iter(reasons.values()), None) or next(behind, say("order.no_peer"))
-    return Wave(chosen, reasons)
+        behind = (_why_after(each, leader) for each in followers[leader.id, phase])
+        reasons[leader.id] = next(chain(reasons.values(), behind), say("order.no_peer"))
+    return Wave([task.id for task in chosen], reasons)
 
 
-def _dependants(tasks: Sequence[Task]) -> dict[str, list[Task]]:
-    dependants: dict[str, list[Task]] = defaultdict(list)
+def _followers(tasks: Sequence[Task]) -> Followers:
+    followers: Followers = defaultdict(list)
     for task in tasks:
-        for need in task.waits_for:
-            dependants[need].append(task)
-    return dependants
+        for need in task.waits_for if task.parallel else ():
+            followers[need, task.phase].append(task)
+    return followers
 
 
 def _held_back(ordered: Sequence[Task]) -> dict[str, str]:
