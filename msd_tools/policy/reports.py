@@ -12,7 +12,7 @@ from msd_tools.messages import listing, say
 from msd_tools.plans.agent_spec_reports import REJECTIONS, SKIPS, from_original
 from msd_tools.plans.coerce import coerce, word_of
 from msd_tools.store.roles import QA
-from msd_tools.store.schemas import faults, first_fault, load_schema
+from msd_tools.store.schemas import faults, load_schema
 
 MAX_REPORT_BYTES = 1_000_000
 MAX_BROKEN_OBJECTS = 200
@@ -24,8 +24,8 @@ _EXECUTOR_KEYS = re.compile(rf"""[{{,]\s*(?:{_STATUS}|["'“](?:summary|question
 _MOST_PROBLEMS = 20
 
 
-class _Unreadable(Exception):
-    """The text holds no report that could be checked."""
+class _Malformed(Exception):
+    """Says what is wrong with a report."""
 
 
 def parse_report(role: str, text: str, criteria: Iterable[str] = ()) -> Json:
@@ -35,32 +35,31 @@ def parse_report(role: str, text: str, criteria: Iterable[str] = ()) -> Json:
     """
     kind = "executor" if role == "executor" else "gate"
     try:
-        report, problems = _read(kind, text, list(criteria))
-    except _Unreadable as error:
-        problems = [str(error)]
-    if problems:
-        message = f"the report is malformed: {'; '.join(problems[:_MOST_PROBLEMS])}"
+        return _read(kind, text, list(criteria))
+    except _Malformed as error:
+        message = f"the report is malformed: {error}"
         shape = say(f"hint.report_shape.{'qa' if role == QA else kind}")
-        raise MsdError("bad_report", message, say("hint.resend", shape=shape))
-    return report
+        raise MsdError("bad_report", message, say("hint.resend", shape=shape)) from None
 
 
-def _read(kind: str, text: str, criteria: list[str]) -> tuple[Json, list[str]]:
-    """The report, and everything that is wrong with it, so that one repair is enough."""
+def _read(kind: str, text: str, criteria: list[str]) -> Json:
+    """The report. A refusal names all its faults, so that one repair is enough."""
     data = text.encode(errors="replace")
     if len(data) > MAX_REPORT_BYTES:
-        raise _Unreadable("it is over the limit of 1 MB a report")
+        raise _Malformed("it is over the limit of 1 MB a report")
     text = data.decode().removeprefix("\ufeff").strip()
     if not text:
-        raise _Unreadable("it is empty")
+        raise _Malformed("it is empty")
     found = _find_report(kind, text)
     report = _executor_report(found) if kind == "executor" else _gate_report(found)
     problems = [str(fault) for fault in faults(load_schema(kind), report)]
     if not report.get("original") and (missing := _untraced(report, criteria)):
         problems.insert(0, f"`criteria` has no entry for {listing(missing, 100)}")
-    if not problems and kind == "gate" and _rejects_without_cause(report):
-        problems.append("it rejects the task but names no finding")
-    return report, problems
+    if problems:
+        raise _Malformed("; ".join(problems[:_MOST_PROBLEMS]))
+    if kind == "gate" and _rejects_without_cause(report):
+        raise _Malformed("it rejects the task but names no finding")
+    return report
 
 
 def _untraced(report: Json, criteria: list[str]) -> list[str]:
@@ -76,29 +75,25 @@ def _untraced(report: Json, criteria: list[str]) -> list[str]:
     return [each for each in criteria if each not in traced]
 
 
-def _executor_report(found: Json | None) -> Json:
-    if found is None:
-        raise _Unreadable("it holds no JSON object with a status")
+def _executor_report(found: Json) -> Json:
     report: Json = coerce(found, load_schema("executor"))
     if report.get("status") == "needs_input":
         report["question"] = report.get("question") or report.get("summary")
         if not report["question"]:
-            raise _Unreadable("needs_input comes with no question")
+            raise _Malformed("needs_input comes with no question")
         report.setdefault("summary", report["question"])
     return report
 
 
-def _gate_report(found: Json | None) -> Json:
-    if found is None:
-        raise _Unreadable("it holds no JSON object with findings")
+def _gate_report(found: Json) -> Json:
     own = {key: value for key, value in found.items() if key != "original"}
     report: Json = from_original(found) or coerce(own, load_schema("gate"))
     if report.get("original") and report["verdict"] in SKIPS:
-        raise _Unreadable("the review was skipped, although QA has not rejected the task")
+        raise _Malformed("the review was skipped, although QA has not rejected the task")
     if isinstance(candidates := report.get("rule_candidates"), list):
         # They never decide a verdict, so a useless one is not worth another round.
         shape = load_schema("gate")["properties"]["rule_candidates"]["items"]
-        sound = (each for each in candidates[:100] if not first_fault(shape, each))
+        sound = (each for each in candidates[:100] if not faults(shape, each))
         report["rule_candidates"] = [each for each in sound if each["signal"] and each["evidence"]]
     return report
 
@@ -110,7 +105,7 @@ def _rejects_without_cause(report: Json) -> bool:
     return bool(said & REJECTIONS) and not (report["findings"] or unmet or report.get("failures"))
 
 
-def _find_report(kind: str, text: str) -> Json | None:
+def _find_report(kind: str, text: str) -> Json:
     decoder = json.JSONDecoder(object_pairs_hook=_unique_keys, strict=False)
     keys = _EXECUTOR_KEYS if kind == "executor" else _GATE_KEYS
     reports: list[Json] = []
@@ -129,7 +124,7 @@ def _find_report(kind: str, text: str) -> Json | None:
             if broken == MAX_BROKEN_OBJECTS:
                 break
         except (ValueError, RecursionError) as error:
-            raise _Unreadable(f"its JSON cannot be read: {error}") from None
+            raise _Malformed(f"its JSON cannot be read: {error}") from None
         else:
             alone = not text[max(begin - 1, 0) : begin].strip("\n")
             if _is_report(kind, found, alone, whole=at - begin == len(text)):
@@ -137,12 +132,14 @@ def _find_report(kind: str, text: str) -> Json | None:
     outside.append(text[at:])
     begun = kind == "executor" and re.match(r"(```\w*\s*)?\{", text) and not reports
     if trouble and (begun or keys.search("".join(outside))):
-        raise _Unreadable(f"its JSON is broken: {trouble}")
+        raise _Malformed(f"its JSON is broken: {trouble}")
+    if not reports:
+        wanted = "a status" if kind == "executor" else "findings"
+        raise _Malformed(f"it holds no JSON object with {wanted}")
     if any(report != reports[0] for report in reports):
-        raise _Unreadable("it holds more than one report")
+        raise _Malformed("it holds more than one report")
     # An escaped half of a surrogate pair could not be written to any file.
-    clean = json.dumps(reports[:1], ensure_ascii=False).encode(errors="replace")
-    return next(iter(json.loads(clean)), None)
+    return dict(json.loads(json.dumps(reports[0], ensure_ascii=False).encode(errors="replace")))
 
 
 def _is_report(kind: str, found: Json, starts_line: bool, whole: bool) -> bool:

@@ -18,33 +18,30 @@ if TYPE_CHECKING:
 MAX_LINE = 2000
 
 
-def risky_lines(patch_text: str, config: Config) -> list[tuple[str, int | None, str]]:
+def risky_lines(patch_text: str, config: Config) -> list[tuple[str, int, str]]:
     """The file, line and kind of each. The line's text is left out, since it may be the secret."""
     table = config.table("risky_lines")
-    found: list[tuple[str, int | None, str]] = []
+    found: list[tuple[str, int, str]] = []
     for file in read_patch(patch_text, MAX_LINE):
         skipped = table["not_secrets"]
         if matches_file(file.path, table["hash_files"]):
             skipped = skipped + table["guessing"]
         for line in file.new_lines:
             if line.changed and line.text:
-                kinds = [*_secrets(file.path, line.text, skipped), *_settings(line.text, table)]
+                kinds = _kinds(file.path, line.text, skipped, table)
                 found += [(file.path, line.number, kind) for kind in kinds]
     return found
 
 
-def _settings(text: str, table: Json) -> Iterator[str]:
-    for kind, patterns in table["settings"].items():
-        if any(re.search(pattern, text, re.I) for pattern in patterns):
-            yield kind
-
-
-def _secrets(path: str, text: str, skipped: list[str]) -> Iterator[str]:
+def _kinds(path: str, text: str, skipped: list[str], table: Json) -> Iterator[str]:
     for detector in _detectors():
         if detector.secret_type not in skipped:
             hits = detector.analyze_line(path, text)
             if any(not _is_placeholder(hit.secret_value or "") for hit in hits):
                 yield detector.secret_type
+    for kind, patterns in table["settings"].items():
+        if any(re.search(pattern, text, re.I) for pattern in patterns):
+            yield kind
 
 
 def _is_placeholder(value: str) -> bool:

@@ -16,13 +16,8 @@ _PLURALS = (("oes", "ao"), ("ais", "al"), ("ies", "y"), ("ss", "ss"), ("s", ""))
 
 def has_word(text: str, words: Sequence[str]) -> bool:
     """Whether `text` has one of these words or phrases, singular or plural."""
-    return bool(_finder(tuple(words)).search(_spaced(text)))
-
-
-@lru_cache(maxsize=256)
-def _finder(words: tuple[str, ...]) -> re.Pattern[str]:
-    phrases = [re.escape(_spaced(word)) for word in words if _spaced(word).strip()]
-    return re.compile("|".join(phrases) or "(?!)")
+    spaced = _spaced(text)
+    return any(phrase in spaced and phrase.strip() for phrase in map(_spaced, words))
 
 
 @lru_cache(maxsize=32_768)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -49,16 +49,10 @@ class Config:
     paths: dict[str, str] = field(default_factory=dict)
     rules: dict[str, Any] = field(default_factory=dict)
 
-    @cached_property
-    def _tables(self) -> dict[str, Any]:
-        return {}
-
     def table(self, name: str) -> Any:
         """A table of `references/rules/` with the user's override. It is shared: only read it."""
-        if name not in self._tables:
-            table = shipped_table(name)
-            self._tables[name] = _merge(table, self.rules[name]) if name in self.rules else table
-        return self._tables[name]
+        table = shipped_table(name)
+        return _merge(table, self.rules[name]) if name in self.rules else table
 
 
 def load_config(top: Path) -> Config:

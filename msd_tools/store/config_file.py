@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from msd_tools.errors import Json, MsdError
 from msd_tools.store.config import CONFIG_FILE, Check, Config, shipped_table, table_names
 from msd_tools.store.files import read_text
 from msd_tools.store.roles import AGENT_ROLES, GATE_AGENTS, GATES
-from msd_tools.store.schemas import TYPE_NAMES, Fault, first_fault, load_schema
+from msd_tools.store.schemas import TYPE_NAMES, Fault, faults, load_schema
 
 MAX_CHARACTERS = 100_000
 MAX_VALUES = 20_000
@@ -25,9 +26,7 @@ def read_config(path: Path) -> Config:
     data, lines = _parse(read_text(path).replace("\xa0", " "))
     if isinstance(data, dict):
         data = {key: value for key, value in data.items() if value is not None}
-    fault = first_fault(_schema(), data)
-    fault = fault or _rules_fault(data) or _bounds_fault(data) or _paths_fault(data)
-    if fault:
+    if fault := next(_faults(data), None):
         ways = (tuple(fault.keys[:size]) for size in range(len(fault.keys), -1, -1))
         raise _refusal(str(fault), next((lines[way] for way in ways if way in lines), None))
     # JSON Schema takes 3.0 for a whole number.
@@ -92,30 +91,24 @@ def _lines(root: yaml.Node) -> Lines:
     return lines
 
 
-def _bounds_fault(data: Json) -> Fault | None:
-    order = load_schema("config")["$defs"]["model"]["enum"]
+def _faults(data: Any) -> Iterator[Fault]:
+    """Take only the first, since each test relies on those before it."""
+    schema = _schema()
+    yield from faults(schema, data)
+    if "rules" in data:
+        # An override must name a table, keep to its top-level keys, and have its shape.
+        tables: Json = {name: {} for name in table_names()}
+        for name in tables.keys() & data["rules"].keys():
+            tables[name] = _shape([shipped_table(name)], extensible=True) | _CLOSED
+        yield from faults({"properties": {"rules": {"properties": tables, **_CLOSED}}}, data)
+    order = schema["$defs"]["model"]["enum"]
     floor, ceiling = data.get("model_floor", order[0]), data.get("model_ceiling", order[-1])
     if order.index(floor) > order.index(ceiling):
-        return Fault(["model_floor"], f"is {floor}, which is above model_ceiling ({ceiling})")
-    return None
-
-
-def _paths_fault(data: Json) -> Fault | None:
-    """A run writes to these, and the config may come with someone else's repository."""
+        yield Fault(["model_floor"], f"is {floor}, which is above model_ceiling ({ceiling})")
+    # A run writes to these, and the config may come with someone else's repository.
     for key, path in data.get("paths", {}).items():
         if not {"..", ".git"}.isdisjoint(path.replace("\\", "/").lower().split("/")):
-            return Fault(["paths", key], "must stay inside the repository, and out of .git")
-    return None
-
-
-def _rules_fault(data: Json) -> Fault | None:
-    """An override must name a table, keep to its top-level keys, and have its shape."""
-    if "rules" not in data:
-        return None
-    tables: Json = {name: {} for name in table_names()}
-    for name in tables.keys() & data["rules"].keys():
-        tables[name] = _shape([shipped_table(name)], extensible=True) | _CLOSED
-    return first_fault({"properties": {"rules": {"properties": tables, **_CLOSED}}}, data)
+            yield Fault(["paths", key], "must stay inside the repository, and out of .git")
 
 
 def _shape(examples: list[Any], extensible: bool) -> Json:

@@ -55,10 +55,6 @@ def faults(schema: Json, data: Any) -> list[Fault]:
     return list({str(fault): fault for fault in found}.values())
 
 
-def first_fault(schema: Json, data: Any) -> Fault | None:
-    return next(iter(faults(schema, data)), None)
-
-
 def nearest(word: object, choices: Iterable[object]) -> str:
     """The end of a sentence about a wrong `word`: what was probably meant, or all that fits."""
     names = [str(choice) for choice in choices]

@@ -1,4 +1,4 @@
-from msd_tools.store.schemas import faults, first_fault
+from msd_tools.store.schemas import faults
 
 SCHEMA = {
     "required": ["name", "size"],
@@ -16,8 +16,7 @@ def test_every_fault_is_listed_once():
         "nmae is not a known key; did you mean name?",
         "sise is not a known key; did you mean size?",
     ]
-    assert str(first_fault(SCHEMA, data)) == "name is missing"
 
 
 def test_sound_data_has_no_fault():
-    assert first_fault(SCHEMA, {"name": "a", "size": 1}) is None
+    assert faults(SCHEMA, {"name": "a", "size": 1}) == []
