@@ -13,7 +13,8 @@ from msd_tools.machine.state import Run
 from msd_tools.machine.task_run import Link, TaskRun
 from msd_tools.policy.waves import clash
 
-MOST_AWAITING_GATES = 2
+MOST_AWAITING_FIRST_LOOK = 2
+"""A repeat look is not counted: it is short, and mostly passes."""
 
 
 def records_links(run: Run) -> bool:
@@ -71,9 +72,9 @@ def with_room(run: Run, ready: list[TaskRun]) -> Iterator[TaskRun]:
     unlanded = _unlanded(run)
     for task in ready:
         chain = _joined_to(run, task, unlanded)
-        awaiting = sum(other.step is Step.GATES for other in chain)
+        awaiting = sum(other.step is Step.GATES and not other.rejections for other in chain)
         is_settled = all(can_be_built_on(other) for other in chain if other.step.in_flight)
-        if is_settled and awaiting < MOST_AWAITING_GATES:
+        if is_settled and awaiting < MOST_AWAITING_FIRST_LOOK:
             yield task
 
 

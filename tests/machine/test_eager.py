@@ -28,6 +28,11 @@ def test_at_most_two_tasks_of_a_chain_await_their_gates():
     assert sim.judge("T1 qa").due == ["T2 qa", "T3 executor"]
 
 
+def test_a_repeat_look_does_not_hold_the_builder_back():
+    sim = chain(3).build("T1").judge("T1 qa", WRONG).build("T2").build("T1")
+    assert sorted(sim.due) == ["T1 qa", "T2 qa", "T3 executor"]
+
+
 def test_one_builder_carries_the_chain_until_its_context_is_half_full():
     sim = chain(3)
     first = sim.ticket("T1 executor")
