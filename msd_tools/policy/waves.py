@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
-from itertools import chain, combinations
+from itertools import chain
 from typing import Any
 
 from msd_tools.messages import say
@@ -80,14 +80,31 @@ def plan_waves(tasks: Sequence[Task], config: Config) -> tuple[list[list[str]], 
 
 def derive_parallel(tasks: Sequence[Task], config: Config) -> dict[str, bool]:
     """Whether each task has, in its phase, another that it can provably run beside."""
+    # Sets of tasks are bit masks here, which keeps 2,000 tasks from costing 4 million checks.
     lineage = Ancestors(tasks)
-    prints = (Footprint(task, config) for task in lineage.ordered)
+    bit, below = lineage.bit, dict.fromkeys(lineage.bit, 0)
+    for task in reversed(lineage.ordered):
+        for need in below.keys() & task.waits_for:
+            below[need] |= below[task.id] | bit[task.id]
+    prints = (Footprint(task, config) for task in tasks)
+    provable = [each for each in prints if not each.doubt]
+    phases: dict[int | None, int] = defaultdict(int)
+    claimed: dict[str, int] = defaultdict(int)
+    needed: dict[str, int] = defaultdict(int)
+    for each in provable:
+        phases[each.task.phase] |= bit[each.task.id]
+        for key in each.claims:
+            claimed[key] |= bit[each.task.id]
+        for key in each.needs:
+            needed[key] |= bit[each.task.id]
     flags = {task.id: False for task in tasks}
-    for a, b in combinations([each for each in prints if not each.doubt], 2):
-        if a.task.phase != b.task.phase or lineage.bit[a.task.id] & lineage.above[b.task.id]:
-            continue
-        if a.needs.isdisjoint(b.claims) and b.needs.isdisjoint(a.claims):
-            flags[a.task.id] = flags[b.task.id] = True
+    for each in provable:
+        apart = lineage.with_self(each.task.id) | below[each.task.id]
+        for key in each.claims:
+            apart |= needed[key]
+        for key in each.needs:
+            apart |= claimed[key]
+        flags[each.task.id] = bool(phases[each.task.phase] & ~apart)
     return flags
 
 
