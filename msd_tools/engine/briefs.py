@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from msd_tools.engine.context import RunContext
 from msd_tools.engine.net_change import net_change, net_patch
 from msd_tools.errors import Json
-from msd_tools.machine import chains, whole_review
+from msd_tools.machine import chains, warm_agents, whole_review
 from msd_tools.machine.enums import TicketEnd
 from msd_tools.machine.state import Run
 from msd_tools.machine.task_run import PHASE, Link, TaskRun
@@ -95,11 +95,13 @@ def _review_facts(context: RunContext, task: TaskRun, ticket: Ticket, slot: int)
         *links[0].on,
         *(each.id for each in judged),
     }
+    keeps_scratch = warm_agents.own_slot(run, ticket) is not None
     return {
         "patch": str(path),
         "patch_since": _patch_since(context, task, ticket),
         "files": files,
-        "folders": gate_copies.prepare(repo, slot, net.base, after),
+        "folders": gate_copies.prepare(repo, slot, net.base, after, keeps_scratch),
+        "keeps_scratch": keeps_scratch,
         "built_between": [] if after == net.head else sorted(between),
         "neighbours": [context.spec_of(each) for each in _touched_by_fix(run, task)],
         "recorded": [

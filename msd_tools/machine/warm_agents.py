@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import count
+
 from msd_tools.machine.enums import TicketEnd
 from msd_tools.machine.state import Run
 from msd_tools.machine.task_run import TaskRun
@@ -34,6 +36,30 @@ def builder(run: Run, task: TaskRun, choice: Choice) -> Ticket | None:
     return max(
         fitting, key=lambda t: (t.agent_id in built_it, t.agent_id in built_needs), default=None
     )
+
+
+def slot_for(run: Run, ticket: Ticket) -> int:
+    """A gate's copies. One that rejected finds its own again, so that it can rerun its script."""
+    if (own := own_slot(run, ticket)) is not None:
+        return own
+    taken = set()
+    for slot, look in _last_in_slots(run).items():
+        task = run.tasks.get(look.task)
+        will_return = task and task.step.in_flight and task.review.unconfirmed.get(look.role)
+        if not look.outcome or (will_return and not run.in_waves and look.task != ticket.task):
+            taken.add(slot)
+    return next(slot for slot in count() if slot not in taken)
+
+
+def own_slot(run: Run, ticket: Ticket) -> int | None:
+    """The slot of a resumed gate's last look, if no other has used it since."""
+    looks = _last_in_slots(run).values() if ticket.was_resumed else []
+    return next((t.slot for t in looks if t.outcome and t.agent_id == ticket.agent_id), None)
+
+
+def _last_in_slots(run: Run) -> dict[int, Ticket]:
+    in_order = sorted(run.tickets.values(), key=lambda t: (not t.outcome, t.claimed_at or 0))
+    return {ticket.slot: ticket for ticket in in_order if ticket.slot is not None}
 
 
 def _idle(run: Run, role: str) -> list[Ticket]:

@@ -49,7 +49,9 @@ def root_for(top: Path) -> Path:
     return base.resolve() / own / f"msd-gates-{zlib.crc32(os.fsencode(top)):08x}"
 
 
-def prepare(repo: Repo, slot: int, before: str, after: str) -> GateFolders:
+def prepare(
+    repo: Repo, slot: int, before: str, after: str, keeps_scratch: bool = False
+) -> GateFolders:
     """Make the slot's folders equal to the snapshots, rewriting only the files that differ."""
     from concurrent.futures import ThreadPoolExecutor
 
@@ -59,7 +61,8 @@ def prepare(repo: Repo, slot: int, before: str, after: str) -> GateFolders:
         _claim(root.parent)
         for folder in (root, root / str(slot), *folders):
             _make_plain_folder(folder)
-        _remove_all_but(str(folders.scratch), ())
+        if not keeps_scratch:
+            _remove_all_but(str(folders.scratch), ())
         with ThreadPoolExecutor() as pool:
             first = pool.submit(_fill, repo, folders.before, before)
             _fill(repo, folders.after, after)

@@ -1,5 +1,8 @@
 """The builder goes on while gates follow: chains, fixes on top of later work, and landing."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from msd_tools.engine.context import open_run
@@ -337,6 +340,25 @@ def test_one_builder_carries_a_chain_and_its_first_fix_and_a_second_rejection_es
     assert (again["resume"], again["model"]) == ("judge", look["model"])
     last = run.action("T1 executor")
     assert "resume" not in last and last["model"] != first["model"]
+
+
+def scratch_of(run, name):
+    return Path(re.search("(?m)^Scratch: (.*)", run.briefs[name])[1])
+
+
+@pytest.mark.parametrize("second_agent, is_kept", [("judge", True), ("another", False)])
+def test_a_resumed_gate_finds_its_script_again(chain, second_agent, is_kept):
+    run = chain()
+    run.build("T1")
+    run.build("T2")
+    as_agent(run, "T1 qa", "judge", finding())
+    (scratch_of(run, "T1 qa") / "probe.py").touch()
+    run.judge("T2 qa")
+    assert not (scratch_of(run, "T2 qa") / "probe.py").exists()
+    run.build("T1")
+    as_agent(run, "T1 qa", second_agent, finding())
+    assert (scratch_of(run, "T1 qa") / "probe.py").exists() == is_kept
+    assert ("Scratch is as you left it" in run.briefs["T1 qa"]) == is_kept
 
 
 def test_a_builder_whose_context_is_half_full_is_not_resumed(chain):

@@ -6,7 +6,6 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import count
 
 from filelock import FileLock, Timeout
 
@@ -26,6 +25,7 @@ from msd_tools.machine.events.tickets import Claimed, Issued, Voided
 from msd_tools.machine.state import Run
 from msd_tools.machine.ticket import Ticket
 from msd_tools.machine.topics import UnseenCode, UnseenFiles
+from msd_tools.machine.warm_agents import slot_for
 from msd_tools.messages import listing, say
 from msd_tools.repo.changes import dirty_submodules
 from msd_tools.repo.secret_files import save_copies
@@ -136,8 +136,7 @@ def hand_over(context: RunContext, ticket_id: str, tool_use: str | None = None) 
     require_free(ticket)
     if ticket.role == CHECK:
         raise MsdError("not_an_agent", f"{ticket.id} is a check's ticket", say("hint.next"))
-    taken = {other.slot for other in context.run.open.values()}
-    slot = next(n for n in count() if n not in taken) if ticket.role in GATES else None
+    slot = slot_for(context.run, ticket) if ticket.role in GATES else None
     brief = briefs.render(context, ticket, slot, files_itself=tool_use is None)
     claim(context, ticket, tool_use, slot)
     return brief
