@@ -33,17 +33,19 @@ class Row(NamedTuple):
 
 
 class Table(NamedTuple):
-    header: Row
+    line: int
+    titles: list[str]
+    """Folded."""
     rows: list[Row]
 
     @property
     def last_line(self) -> int:
-        return self.rows[-1].line if self.rows else self.header.line + 1
+        return self.rows[-1].line if self.rows else self.line + 1
 
     def column(self, pattern: str) -> int | None:
-        """The first column whose whole folded title matches."""
-        titles = (fold(plain(title)) for title in self.header.cells)
-        return next((n for n, title in enumerate(titles) if re.fullmatch(pattern, title)), None)
+        """The first column whose whole title matches."""
+        matching = (n for n, title in enumerate(self.titles) if re.fullmatch(pattern, title))
+        return next(matching, None)
 
 
 class Bullet(NamedTuple):
@@ -62,7 +64,7 @@ class Section:
         self.title, self.level, self.line = title, level, line
         self.end = len(visible)
         """Its last line."""
-        self.children: list[Section] = []
+        self._below: list[Section] = []
         self.visible = visible
         """Every line of the document, with fences and comments blanked."""
 
@@ -74,10 +76,6 @@ class Section:
     def walk(self) -> Iterator[Section]:
         """The sections under this one, in the document's order."""
         return iter(self._below)
-
-    @cached_property
-    def _below(self) -> list[Section]:
-        return [each for child in self.children for each in (child, *child._below)]
 
     def find(self, pattern: str) -> Section | None:
         """The shallowest, then first, section under this one whose name starts with `pattern`."""
@@ -104,11 +102,12 @@ class Section:
             elif _is_delimiter(text):
                 last = line
             elif line < self.end and _is_delimiter(self.visible[line]):
-                tables.append(Table(_row(line, text), []))
+                titles = [fold(plain(title)) for title in _row(line, text).cells]
+                tables.append(Table(line, titles, []))
                 is_open = True
             elif is_open and (line == last + 1 or text.lstrip().startswith("|")):
                 row = _row(line, text)
-                if len(row.cells) > len(tables[-1].header.cells):
+                if len(row.cells) > len(tables[-1].titles):
                     row = _row(line, text, _PIPE_OUTSIDE_CODE)
                 if any(row.cells):
                     tables[-1].rows.append(row)
@@ -147,7 +146,8 @@ class Outline(Section):
                 section = Section(heading[2].strip(), len(heading[1]), line, visible)
                 while above[-1].level >= section.level:
                     above.pop().end = line - 1
-                above[-1].children.append(section)
+                for holder in above:
+                    holder._below.append(section)
                 above.append(section)
 
 

@@ -11,19 +11,14 @@ from pathlib import Path
 from msd_tools.engine.journal import read_run
 from msd_tools.errors import Json, MsdError
 from msd_tools.plans.agent_spec import state
-from msd_tools.plans.agent_spec.layout import (
-    Layout,
-    config_with_paths,
-    feature_folder,
-    feature_layouts,
-)
+from msd_tools.plans.agent_spec.layout import Layout, feature_layouts
 from msd_tools.plans.agent_spec.reader import read
 from msd_tools.plans.graph import natural_key
 from msd_tools.plans.load import existing_path, load_plan
 from msd_tools.plans.model import Task
 from msd_tools.plans.text import folded_words
 from msd_tools.store.files import is_written, read_text
-from msd_tools.store.paths import REFERENCES, has_git, top_or_here
+from msd_tools.store.paths import has_git, top_or_here
 
 MAX_SLUG = 40
 MAX_CARD_NAME = 28
@@ -33,7 +28,7 @@ MAX_LISTED = 50
 def generate_task_plan(cwd: Path, argument: str | None) -> Json:
     """A feature's files and next step. `argument` is its name, a path in it or a description."""
     top = top_or_here(cwd)
-    answer = _common_fields(top)
+    answer: Json = {"top": top.as_posix(), "git": has_git(top)}
     argument = (argument or "").strip()
     if not argument:
         waiting = [
@@ -54,16 +49,14 @@ def generate_task_plan(cwd: Path, argument: str | None) -> Json:
     exists = {key: is_written(path) for key, path in paths.items()}
     tasks = read(layout.plan, top).tasks if exists["task_plan"] else []
     missing = [task.file for task in tasks if task.file and not is_written(top / task.file)]
-    names = {key: layout.name_of(path) for key, path in paths.items()}
     return answer | {
-        "feature": layout.folder.parent.name,
+        "feature": layout.feature,
         "minispec": is_minispec,
-        "version": layout.folder.name,
+        "version": layout.version,
         "folder": layout.name_of(layout.folder),
         "source": Path(os.path.relpath(source, top)).as_posix() if source else None,
-        "paths": names | {"tasks_dir": layout.name_of(layout.tasks_folder)},
+        "paths": {key: layout.name_of(path) for key, path in paths.items()},
         "exists": exists,
-        "task_files": [path.name for path in layout.task_files()[:MAX_LISTED]],
         "missing_task_files": missing[:MAX_LISTED],
         "next_step": _next_step(layout, exists, tasks, missing),
     }
@@ -85,11 +78,11 @@ def _next_step(
 def quick(cwd: Path, argument: str | None) -> Json:
     """A card's path and next step. A sentence always gives the same card, so a call can repeat."""
     top = top_or_here(cwd)
-    answer = _common_fields(top)
-    if not (argument or "").strip():
+    answer: Json = {"top": top.as_posix(), "git": has_git(top)}
+    if not argument or not argument.strip():
         return answer | {"next_step": "describe"}
     folders = [".planning/quick", ".msd-plans"] if (top / ".planning").is_dir() else [".msd-plans"]
-    cards = [f"{folder}/{_slug(argument or '', MAX_CARD_NAME)}.md" for folder in folders]
+    cards = [f"{folder}/{_slug(argument, MAX_CARD_NAME)}.md" for folder in folders]
     card = next((each for each in cards if (top / each).exists()), cards[0])
     try:
         is_ticked = all(task.status == "done" for task in load_plan(card, top).tasks)
@@ -98,11 +91,6 @@ def quick(cwd: Path, argument: str | None) -> Json:
     if run := answer["git"] and read_run(top, card):
         return answer | {"card": card, "next_step": "done" if run.state == "completed" else "run"}
     return answer | {"card": card, "next_step": "done" if is_ticked else "approval"}
-
-
-def _common_fields(top: Path) -> Json:
-    templates = f"{(REFERENCES / 'templates').as_posix()}/"
-    return {"templates": templates, "top": top.as_posix(), "git": has_git(top)}
 
 
 def _feature(argument: str, cwd: Path, top: Path) -> tuple[Layout, Path | None]:
@@ -115,7 +103,7 @@ def _feature(argument: str, cwd: Path, top: Path) -> tuple[Layout, Path | None]:
         places = (layout.folder.parent, layout.documents["prd"], layout.documents["prd"].parent)
         if path and (path.is_relative_to(layout.folder) or path in places):
             return layout, source
-        if name.strip("/") in (layout.name, layout.folder.parent.name):
+        if name.strip("/") in (layout.name, layout.feature):
             return layout, source
     if path is None and re.fullmatch(r"\S+/\S*|\S+\.md", name):
         hint = "Name a feature's folder or its prd.md, or describe the feature in a sentence."
@@ -123,16 +111,11 @@ def _feature(argument: str, cwd: Path, top: Path) -> tuple[Layout, Path | None]:
     if path and path.is_relative_to(top):
         around = Layout.around(path, top)
         if around.folder.is_relative_to(top / "docs/prds/features"):
-            return _new_layout(top, around.folder.parent.name, around.folder.name), source
+            return Layout.named(top, around.feature, around.version), source
         known = (around.plan, around.folder / "prd.md", around.folder / "tech_spec.md")
         if around.folder != top and any(each.exists() for each in known):
             return around, source
-    return _new_layout(top, _slug(path.stem if path else argument)), source
-
-
-def _new_layout(top: Path, feature: str, version: str = "v1") -> Layout:
-    config = config_with_paths(top)
-    return Layout(top, top / feature_folder(config, feature, version), config)
+    return Layout.named(top, _slug(path.stem if path else argument)), source
 
 
 def _slug(text: str, longest: int = MAX_SLUG) -> str:
@@ -146,6 +129,5 @@ def _slug(text: str, longest: int = MAX_SLUG) -> str:
 
 def _is_approved(layout: Layout) -> bool:
     with suppress(OSError, MsdError):
-        status = state.value_at(read_text(layout.state), "steps", layout.approval_step, "status")
-        return status == "completed"
+        return state.approval(read_text(layout.state))[1] == "completed"
     return False

@@ -19,6 +19,7 @@ _COLUMNS = ("timestamp", "source", "signal", "evidence", "context")
 _HEADER = "| timestamp (ISO-8601) | source | signal | evidence | context |\n|---|---|---|---|---|\n"
 # The table has no column for these, so they follow the context.
 _LABELS = {"topic": " · tema: ", "rule": " · regra: "}
+_KEYS = (*_COLUMNS[1:], *_LABELS)
 _BLOCK_TITLE = re.compile(r"\[`?(\w+)`?\] *(.*)")
 _DECISIONS = re.compile(r"[\W\d]*decisoes ja tomadas")
 
@@ -37,18 +38,16 @@ def parse(text: str) -> list[Json]:
     for section in outline.walk():
         if title := _BLOCK_TITLE.fullmatch(section.title):
             found.append(_from_block("\n".join(section.prose()), title[1], title[2]))
-    return [_tidy(each) for each in found if each["signal"] in SIGNALS and each["evidence"]]
+    return _sound(found)
 
 
 def with_candidates(text: str, feature: str, candidates: Sequence[Json]) -> str:
     known = set(map(_key, parse(text)))
-    now = timestamp()
     new = []
-    for candidate in candidates:
-        each = _tidy(candidate) | {"timestamp": candidate.get("timestamp", now)}
-        if each["signal"] in SIGNALS and each["evidence"] and _key(each) not in known:
+    for each in _sound(candidates):
+        if _key(each) not in known:
             known.add(_key(each))
-            new.append(each)
+            new.append(each | {"timestamp": timestamp()})
     if not new:
         return text
     text = text or f"# Rule candidates — {feature}\n"
@@ -86,10 +85,15 @@ def decisions(text: str) -> list[Json]:
     return [source | {"evidence": each} for each in found if not void.fullmatch(fold(plain(each)))]
 
 
-def _tidy(candidate: Json) -> Json:
-    keys = (*_COLUMNS[1:], *_LABELS)
-    tidy = {key: " ".join(str(candidate.get(key) or "").split()) for key in keys}
-    return tidy | {"evidence": re.sub(r'^"([^"]*)"$', r"\1", tidy["evidence"])}
+def _sound(candidates: Sequence[Json]) -> list[Json]:
+    """Those with a known signal and with evidence, each value on one line."""
+    found = []
+    for candidate in candidates:
+        each = {key: " ".join(str(candidate.get(key) or "").split()) for key in _KEYS}
+        each["evidence"] = re.sub(r'^"([^"]*)"$', r"\1", each["evidence"])
+        if each["signal"] in SIGNALS and each["evidence"]:
+            found.append(each)
+    return found
 
 
 def _key(candidate: Json) -> tuple[str, str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 from msd_tools.plans.agent_spec import task_file, values
 from msd_tools.plans.agent_spec.ids import KnownIds, id_key
@@ -17,13 +17,22 @@ Place = tuple[str, int | None]
 CREATED = "simbolos (publicos )?criados.*"
 CONSUMED = "simbolos (publicos )?consumidos.*"
 DEPENDENCIES = "dependencias?( \\(.*)?|depende de"
+UNCLOSED = "a code fence or comment opens here and never closes, hiding the rest"
 STATUS_REMEDY = f"Start it with one of: {', '.join(values.STATUS_WORDS.values())}."
+
+
+class Problems(list[Problem]):
+    def error(self, code: str, message: str, remedy: str, place: Place) -> None:
+        self.append(Problem("error", code, message, remedy, *place))
+
+    def warn(self, code: str, message: str, remedy: str, place: Place) -> None:
+        self.append(Problem("warning", code, message, remedy, *place))
 
 
 class Declaration:
     def __init__(self, task_id: str, file: TaskFile, row: TaskRow | None, plan_name: str) -> None:
         self.id, self.file, self.row = task_id, file, row
-        self.problems: list[Problem] = []
+        self.problems = Problems()
         self._row_place: Place = (plan_name, row.line if row else None)
 
     def task(self, known: KnownIds) -> Task:
@@ -60,23 +69,12 @@ class Declaration:
         field = self.file.field(key)
         return self.file.name, field.line if field else None
 
-    def report(
-        self,
-        severity: Literal["error", "warning"],
-        code: str,
-        message: str,
-        remedy: str,
-        place: Place,
-    ) -> None:
-        self.problems.append(Problem(severity, code, message, remedy, *place))
-
     def _check_file(self) -> None:
         if line := self.file.outline.unclosed:
-            message = "a code fence or comment opens here and never closes, hiding the rest"
-            self.report("warning", "unclosed", message, "Close it.", (self.file.name, line))
+            self.problems.warn("unclosed", UNCLOSED, "Close it.", (self.file.name, line))
         if self.file.id and id_key(self.file.id) != id_key(self.id):
             message = f"the file of {self.id} says that it is {self.file.id}"
-            self.report("warning", "id_differs", message, "Mend the id or link.", self.place("id"))
+            self.problems.warn("id_differs", message, "Mend the id or link.", self.place("id"))
 
     def _status(self) -> tuple[Status, str]:
         own = self.file.value("status")
@@ -85,11 +83,11 @@ class Declaration:
         if status is None:
             place = self._row_place if self.row else self.place("status")
             found = f"the unknown status {written[:80]!r}" if written else "no status"
-            self.report("error", "unknown_status", f"{self.id} has {found}", STATUS_REMEDY, place)
+            self.problems.error("unknown_status", f"{self.id} has {found}", STATUS_REMEDY, place)
         elif own and values.status_of(own) != status:
             message = f"{self.id} is {written[:80]!r} in the table but {own[:80]!r} in its file"
             remedy = "The table counts. Make the two agree."
-            self.report("warning", "status_differs", message, remedy, self.place("status"))
+            self.problems.warn("status_differs", message, remedy, self.place("status"))
         return status or "pending", written
 
     def _phase(self) -> int | None:
@@ -107,17 +105,17 @@ class Declaration:
                 f"{name}: [{', '.join(own)}]) → união [{', '.join(union)}]"
             )
             remedy = "The run waits for both lists. Make the two agree."
-            self.report("warning", "deps_differ", message, remedy, self._row_place)
+            self.problems.warn("deps_differ", message, remedy, self._row_place)
         return union
 
     def _ids(self, text: str, known: KnownIds, place: Place) -> list[str]:
         ids = known.dependencies(text)
         if not ids and not values.is_nothing(values.without_notes(values.STRUCK.sub("", text))):
             message = f"the dependencies of {self.id}, {text[:80]!r}, name no task"
-            self.report("warning", "deps_unread", message, "List ids, or write Nenhuma.", place)
+            self.problems.warn("deps_unread", message, "List ids, or write Nenhuma.", place)
         for unknown in (each for each in ids if each not in known):
             message = f"{self.id} depends on {unknown}, which is not in the plan"
-            self.report("error", "unknown_dependency", message, "Mend or remove that id.", place)
+            self.problems.error("unknown_dependency", message, "Mend or remove that id.", place)
         return sorted(ids, key=natural_key)
 
     def _model(self) -> str | None:
@@ -125,7 +123,7 @@ class Declaration:
         if model == "haiku":
             place = self.place("modelo?") if self.file.field("modelo?") else self._row_place
             message = f"{self.id} asks for haiku, which may not build a task"
-            self.report("error", "haiku", message, "Write sonnet or opus.", place)
+            self.problems.error("haiku", message, "Write sonnet or opus.", place)
         return model
 
     def _setting(
@@ -138,6 +136,6 @@ class Declaration:
                 return value
             if not values.is_nothing(text):
                 message = f"{self.id} has the unknown {column} {text[:80]!r}"
-                self.report("error", f"unknown_{column}", message, f"Write {allowed}.", place)
+                self.problems.error(f"unknown_{column}", message, f"Write {allowed}.", place)
                 break
         return None

@@ -46,10 +46,10 @@ def document_problems(plan: Plan) -> Iterator[Problem]:
 
 
 def _unapproved(plan: Plan, layout: Layout) -> Iterator[Problem]:
-    status = state.value_at(read_text(layout.state), "steps", layout.approval_step, "status")
+    step, status = state.approval(read_text(layout.state))
     is_new = all(task.status == "pending" for task in plan.tasks)
-    if is_new and status.lower() in ("pending", "in_progress"):
-        message = f"the plan is not approved: its step {layout.approval_step} is {status}"
+    if is_new and status in ("pending", "in_progress"):
+        message = f"the plan is not approved: its step {step} is {status}"
         remedy = "Review and approve it with /msd:agent-spec-sdd-generate-task-plan."
         yield Problem("warning", "unapproved_plan", message, remedy, layout.name_of(layout.state))
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-from dataclasses import replace
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
 from msd_tools.errors import MsdError
-from msd_tools.store.config import Config, load_config
+from msd_tools.store.config import load_config
 from msd_tools.store.files import optional_text
 
 PLAN_KEY = "sdd.task_plan.path"
@@ -19,30 +19,38 @@ _PATHS_FOLDERS = (".claude/rules", ".claude", "docs", ".")
 _PATH_LINE = r"(?m)^\W*((?:sdd|minispec|shared|adr)\.[\w.]+)[*` ]*[:|=][*`'\" ]*([^\s`'\"|]+)"
 
 
-def config_with_paths(top: Path) -> Config:
-    """The settings, with the paths of agent-spec's framework-paths.md where they give none."""
-    config = load_config(top)
+def _path_settings(top: Path) -> dict[str, str]:
+    """The settings' `paths`, over those of agent-spec's framework-paths.md."""
     files = (top / folder / "framework-paths.md" for folder in _PATHS_FOLDERS)
-    paths = {}
+    paths = {PLAN_KEY: PLAN_TEMPLATE}
     for key, path in re.findall(_PATH_LINE, next(filter(None, map(optional_text, files)), "")):
         leaves = {"..", ".git"} & set(re.split(r"[/\\]", path.lower()))
         if re.search(r"/|\.md$", path) and not leaves:
             paths[key] = path
-    return replace(config, paths=paths | config.paths) if paths else config
+    return paths | load_config(top).paths
 
 
 class Layout:
-    def __init__(self, top: Path, folder: Path, config: Config) -> None:
-        self.top, self.folder, self.config = top, folder, config
-        self.name = f"{folder.parent.name}/{folder.name}"
+    def __init__(self, top: Path, folder: Path, paths: dict[str, str]) -> None:
+        self.top, self.folder, self._paths = top, folder, paths
+        self.feature, self.version = folder.parent.name, folder.name
+        self.name = f"{self.feature}/{self.version}"
         self.uses_run_folder = (folder / "_run").is_dir()
+        self.run_report = folder / "_run/run-report.md"
 
     @classmethod
     def around(cls, path: Path, top: Path) -> Layout:
         """The layout of the feature that this folder, plan or task file belongs to."""
         folder = path if path.is_dir() else path.parent
         is_tasks = folder.name.lower() == "tasks" and folder != top
-        return cls(top, folder.parent if is_tasks else folder, config_with_paths(top))
+        return cls(top, folder.parent if is_tasks else folder, _path_settings(top))
+
+    @classmethod
+    def named(cls, top: Path, feature: str, version: str = "v1") -> Layout:
+        """The layout of a feature that need not exist yet."""
+        paths = _path_settings(top)
+        plan = top / _fill(paths[PLAN_KEY], feature, version)
+        return cls(top, plan.parent, paths)
 
     @cached_property
     def home(self) -> Path:
@@ -65,6 +73,10 @@ class Layout:
         real = Path(os.path.realpath(path))
         return real.is_relative_to(self.top) and ".git" not in real.relative_to(self.top).parts
 
+    def existing(self, paths: Iterable[Path]) -> list[Path]:
+        """Those that are files of the repository, each once."""
+        return [path for path in dict.fromkeys(paths) if path.is_file() and self.holds(path)]
+
     def inside(self, path: Path) -> Path:
         if not self.holds(path):
             hint = "Keep the plan's files in the repository; MSD follows no link out of it."
@@ -78,11 +90,11 @@ class Layout:
 
     @cached_property
     def plan(self) -> Path:
-        return self._beside(Path(self.config.paths.get(PLAN_KEY, PLAN_TEMPLATE)).name)
+        return self.beside(Path(self._paths[PLAN_KEY]).name)
 
     @cached_property
     def tasks_folder(self) -> Path:
-        return self._first("sdd.tasks.dir", self._beside("tasks"))
+        return self._first("sdd.tasks.dir", self.beside("tasks"))
 
     def task_files(self) -> list[Path]:
         names = sorted(os.listdir(self.tasks_folder)) if self.tasks_folder.is_dir() else []
@@ -107,11 +119,6 @@ class Layout:
         return self._first("sdd.state.path", *self._generated("sdd_state.yaml"))
 
     @property
-    def approval_step(self) -> str:
-        """The step of the state file that is completed once the user has approved the tasks."""
-        return "tasks" if self.is_minispec else "task_plan"
-
-    @property
     def logs(self) -> list[Path]:
         """Every place for a log, the one that is written first."""
         flat = self._generated("qa-observations.md", "workflow-report.md")
@@ -121,19 +128,16 @@ class Layout:
     @property
     def memory_folders(self) -> list[Path]:
         """Every place for lazy memory, the one that is written first."""
-        usual = self._generated(f"{self._beside('tasks').name}/.tmp", "tmp")
+        usual = self._generated(f"{self.beside('tasks').name}/.tmp", "tmp")
         # A folder that holds the tasks cannot be one whose files are MSD's to delete and to ignore.
         chosen = self._configured("shared.temp_memory.dir")
         return [*(each for each in chosen if not self.tasks_folder.is_relative_to(each)), *usual]
 
     def memory_files(self, task_id: str) -> list[Path]:
-        pattern = self.config.paths.get("shared.temp_memory.pattern", "{task_id}.md")
-        name = self._filled(pattern).replace("{task_id}", task_id).replace("T{N}", task_id)
+        pattern = self._paths.get("shared.temp_memory.pattern", "{task_id}.md")
+        name = _fill(pattern, self.feature, self.version)
+        name = name.replace("{task_id}", task_id).replace("T{N}", task_id)
         return [folder / name for folder in self.memory_folders]
-
-    @property
-    def run_report(self) -> Path:
-        return self.folder / "_run/run-report.md"
 
     @property
     def rule_candidates(self) -> Path:
@@ -141,8 +145,7 @@ class Layout:
 
     def rule_candidate_files(self) -> list[Path]:
         """Those of both layouts, since a feature may have changed from one to the other."""
-        places = dict.fromkeys([self.rule_candidates, *self._generated("rule-candidates.md")])
-        return [path for path in places if path.is_file() and self.holds(path)]
+        return self.existing([self.rule_candidates, *self._generated("rule-candidates.md")])
 
     @property
     def test_cases(self) -> Path:
@@ -154,20 +157,16 @@ class Layout:
         prd = self.home / "docs/prds/features" / self.name / "prd.md"
         qa_context = self._generated(".qa_context.md", "qa_context.md")
         return {
-            "tech_spec": self._first("sdd.tech_spec.path", self._beside("tech_spec.md")),
-            "prd": self._first("sdd.prd.path", self._beside("prd.md"), prd),
+            "tech_spec": self._first("sdd.tech_spec.path", self.beside("tech_spec.md")),
+            "prd": self._first("sdd.prd.path", self.beside("prd.md"), prd),
             "qa_context": self._first("sdd.qa_context.path", *qa_context),
             "adr_index": self._first("adr.index_file", self.home / "docs/adr/INDEX.md"),
-            "design": self._beside("design.md"),
-            "intent": self._beside("intent.md"),
-            "scope": self._beside("scope.md"),
+            "design": self.beside("design.md"),
+            "intent": self.beside("intent.md"),
+            "scope": self.beside("scope.md"),
         }
 
-    @property
-    def pre_refinement(self) -> Path:
-        return self._beside("pre-refinement.md")
-
-    def _beside(self, name: str) -> Path:
+    def beside(self, name: str) -> Path:
         """A file of the feature's folder, in whatever case it was saved."""
         if not self.folder.is_dir() or (self.folder / name).exists():
             return self.folder / name
@@ -183,27 +182,18 @@ class Layout:
         return next((path for path in places if path.exists()), places[0])
 
     def _configured(self, key: str) -> list[Path]:
-        template = self.config.paths.get(key)
-        return [self.top / self._filled(template).lstrip("/")] if template else []
-
-    def _filled(self, template: str) -> str:
-        return _fill(template, self.folder.parent.name, self.folder.name)
+        template = self._paths.get(key)
+        return [self.top / _fill(template, self.feature, self.version)] if template else []
 
 
 def _fill(template: str, feature: str, version: str) -> str:
-    return template.replace("{feature}", feature).replace("{version}", version)
+    return template.replace("{feature}", feature).replace("{version}", version).lstrip("/")
 
 
-def feature_folder(config: Config, feature: str, version: str) -> str:
-    """A feature's folder, from the top."""
-    plan = _fill(config.paths.get(PLAN_KEY, PLAN_TEMPLATE), feature, version)
-    return Path(plan.lstrip("/")).parent.as_posix()
-
-
-def feature_layouts(top: Path, feature: str = "*") -> list[Layout]:
-    """Every version of the features whose name matches."""
-    config = config_with_paths(top)
-    pattern = feature_folder(config, feature, "*")
+def feature_layouts(top: Path) -> list[Layout]:
+    """Every version of every feature."""
+    paths = _path_settings(top)
+    pattern = Path(_fill(paths[PLAN_KEY], "*", "*")).parent.as_posix()
     folders = [top] if pattern == "." else sorted(top.glob(pattern))
-    layouts = (Layout(top, folder, config) for folder in folders if folder.is_dir())
+    layouts = (Layout(top, folder, paths) for folder in folders if folder.is_dir())
     return [layout for layout in layouts if layout.holds(layout.folder)]

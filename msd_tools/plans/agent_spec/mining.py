@@ -19,7 +19,7 @@ REPORTS = "docs/specs/.rule-mining"
 def mine(top: Path) -> Json:
     """Groups by signal and topic, those seen in most features first."""
     grouped: dict[tuple[str, str], list[Json]] = defaultdict(list)
-    files, unread = [], []
+    unread = []
     for layout in feature_layouts(top):
         for path in layout.rule_candidate_files():
             try:
@@ -27,7 +27,6 @@ def mine(top: Path) -> Json:
             except MsdError as error:
                 unread.append(str(error))
                 continue
-            files.append(layout.name_of(path))
             for each in found:
                 topic = " ".join(values.words(each["topic"] or each["evidence"]))
                 grouped[each["signal"], topic].append(each | {"feature": layout.name})
@@ -35,11 +34,9 @@ def mine(top: Path) -> Json:
     rules = sorted((top / ".claude/rules").rglob("*.md"))
     reports = sorted((top / REPORTS).glob("*-mining-report.md"), reverse=True)
     return {
-        "rules_dir": ".claude/rules/",
         "report_path": f"{REPORTS}/{date.today().isoformat()}-mining-report.md",
         "earlier_reports": [f"{REPORTS}/{path.name}" for path in reports[:20]],
         "existing_rules": [path.relative_to(top).as_posix() for path in rules[:50]],
-        "files_read": len(files),
         "unread": unread[:10],
         "groups": groups,
     }

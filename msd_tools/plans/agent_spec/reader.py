@@ -10,7 +10,13 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from msd_tools.errors import MsdError
-from msd_tools.plans.agent_spec.declaration import DEPENDENCIES, Declaration
+from msd_tools.plans.agent_spec.declaration import (
+    DEPENDENCIES,
+    UNCLOSED,
+    Declaration,
+    Place,
+    Problems,
+)
 from msd_tools.plans.agent_spec.ids import KnownIds, id_in, id_key
 from msd_tools.plans.agent_spec.layout import CARD_NAME, Layout
 from msd_tools.plans.agent_spec.symbols import order_by_symbols
@@ -18,7 +24,7 @@ from msd_tools.plans.agent_spec.task_file import TaskFile, read_composed
 from msd_tools.plans.agent_spec.task_table import TaskRow, task_rows
 from msd_tools.plans.agent_spec.values import STRUCK, is_nothing
 from msd_tools.plans.markdown import Outline
-from msd_tools.plans.model import Format, Plan, Problem, Task, limit_tasks
+from msd_tools.plans.model import Format, Plan, Task, limit_tasks
 from msd_tools.plans.text import plain
 
 _FILE_CELL = re.compile(r"\]\(<?([^()<>#]+)|^`?([^`\[]+\.md)")
@@ -48,7 +54,7 @@ def _only_plan(layout: Layout) -> Path:
 class _Reader:
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
-        self.problems: list[Problem] = []
+        self.problems = Problems()
 
     def plan(self, path: Path) -> Plan:
         name = self.layout.name_of(path)
@@ -57,7 +63,7 @@ class _Reader:
         self.problems += [problem for each in declarations for problem in each.problems]
         if not tasks:
             message = "no task found: there is no table with an ID and a Status column, and rows"
-            self._error("no_tasks", message, "Add the task table.", name)
+            self.problems.error("no_tasks", message, "Add the task table.", (name, None))
         self._report_unlisted({task.file for task in tasks}, name)
         is_cards = bool(tasks) and all(task.id.upper().startswith("TC") for task in tasks)
         kind: Format = "taskcard" if is_cards else "minispec" if self.layout.is_minispec else "sdd"
@@ -85,8 +91,8 @@ class _Reader:
         for other in tasks:
             if other.id in task.waits_for and other.status != "done":
                 message = f"{task.id} needs {other.id}, which is not done"
-                remedy = f"Run {other.file} first."
-                self._error("dependency_not_done", message, remedy, *declared.place(DEPENDENCIES))
+                remedy, place = f"Run {other.file} first.", declared.place(DEPENDENCIES)
+                self.problems.error("dependency_not_done", message, remedy, place)
         files = [layout.name_of(layout.plan)] if listed else []
         files += [each.file for each in tasks]
         return self._assemble("taskcard", card.name, [replace(task, deps=[], after=[])], files)
@@ -95,51 +101,50 @@ class _Reader:
         name = self.layout.name_of(path)
         outline = Outline(read_composed(path))
         if outline.unclosed:
-            message = "a code fence or comment opens here and never closes, hiding the rest"
-            self._error("unclosed", message, "Close it.", name, outline.unclosed)
+            self.problems.error("unclosed", UNCLOSED, "Close it.", (name, outline.unclosed))
         rows = [row for row in task_rows(outline) if not _is_no_task(row)]
         limit_tasks(len(rows), name)
         declarations: dict[str, Declaration] = {}
         for row in rows:
             task_id = id_in(row["id"])
+            place = name, row.line
             if task_id is None:
                 message = f"{row['id'][:80]!r} is not a task id"
-                self._error(
-                    "bad_id", message, "Write an id like T1, or drop the row.", name, row.line
+                self.problems.error(
+                    "bad_id", message, "Write an id like T1, or drop the row.", place
                 )
             elif id_key(task_id) in declarations:
                 message = f"{task_id} is in the table twice"
-                self._error("duplicate_id", message, "Give each task its own id.", name, row.line)
+                self.problems.error("duplicate_id", message, "Give each task its own id.", place)
             else:
-                file = self._file_of(task_id, row, name)
+                file = self._file_of(task_id, row["file"], place)
                 declarations[id_key(task_id)] = Declaration(task_id, file, row, name)
         return list(declarations.values())
 
-    def _file_of(self, task_id: str, row: TaskRow, plan_name: str) -> TaskFile:
+    def _file_of(self, task_id: str, cell: str, place: Place) -> TaskFile:
         layout = self.layout
-        usual = self._by_file_name.get(id_key(task_id), layout.tasks_folder / f"{task_id}.md")
-        path = usual
-        if cell := _FILE_CELL.search(row["file"]):
-            written = unquote(cell[1] or cell[2]).strip().replace("\\", "/").replace("\0", "")
+        path = self._by_file_name.get(id_key(task_id), layout.tasks_folder / f"{task_id}.md")
+        if link := _FILE_CELL.search(cell):
+            written = unquote(link[1] or link[2]).strip().replace("\\", "/").replace("\0", "")
             tries = [layout.folder / written, layout.top / written.lstrip("/")]
-            if Path(written).name.lower() == usual.name.lower():
-                tries.append(usual)
+            if Path(written).name.lower() == path.name.lower():
+                tries.append(path)
             path = next((each for each in tries if os.path.isfile(each)), tries[0])
-        elif not usual.is_file() and id_key(task_id) in self._by_card_id:
+        elif not path.is_file() and id_key(task_id) in self._by_card_id:
             return self._by_card_id[id_key(task_id)]
         if not layout.holds(path):
             message = f"the file of {task_id} is outside the repository"
-            self._error("outside_repository", message, "Move it inside.", plan_name, row.line)
+            self.problems.error("outside_repository", message, "Move it inside.", place)
             return TaskFile("", "")
+        name = layout.name_of(path)
         if not os.path.isfile(path):
-            message = f"the file of {task_id}, {layout.name_of(path)}, is missing"
-            self._error(
-                "missing_task_file", message, "Write it, or drop the row.", plan_name, row.line
-            )
-            return TaskFile(layout.name_of(path), "")
-        name, text = layout.name_of(path), read_composed(path)
+            message = f"the file of {task_id}, {name}, is missing"
+            self.problems.error("missing_task_file", message, "Write it, or drop the row.", place)
+            return TaskFile(name, "")
+        text = read_composed(path)
         if not text.strip():
-            self._error("missing_task_file", f"the file of {task_id} is empty", "Write it.", name)
+            message = f"the file of {task_id} is empty"
+            self.problems.error("missing_task_file", message, "Write it.", (name, None))
         return TaskFile(name, text)
 
     @cached_property
@@ -148,29 +153,27 @@ class _Reader:
         return {id_key(task_id): path for task_id, path in named if task_id}
 
     @cached_property
-    def _cards(self) -> list[TaskFile]:
-        paths = (path for path in self.layout.cards() if self.layout.holds(path) and path.is_file())
-        return [TaskFile(self.layout.name_of(path), read_composed(path)) for path in paths]
-
-    @cached_property
     def _by_card_id(self) -> dict[str, TaskFile]:
         return {id_key(card.id): card for card in reversed(self._cards) if card.id}
+
+    @cached_property
+    def _cards(self) -> list[TaskFile]:
+        paths = self.layout.existing(self.layout.cards())
+        return [TaskFile(self.layout.name_of(path), read_composed(path)) for path in paths]
 
     def _report_unlisted(self, listed: set[str], plan_name: str) -> None:
         for path in dict.fromkeys([*self._by_file_name.values(), *self.layout.cards()]):
             if self.layout.holds(path) and (name := self.layout.name_of(path)) not in listed:
                 message = f"{name} is not in the task table, so it will not run"
                 remedy = "Add its row, or remove the file."
-                self.problems.append(
-                    Problem("warning", "unlisted_task", message, remedy, plan_name)
-                )
+                self.problems.warn("unlisted_task", message, remedy, (plan_name, None))
 
     def _assemble(self, kind: Format, name: str, tasks: list[Task], files: list[str]) -> Plan:
         layout = self.layout
         if kind != "taskcard" and not layout.state.exists():
             message = f"there is no {layout.state.name}; the run goes on and creates none"
             remedy = "Nothing to do, unless other tools read that file."
-            self.problems.append(Problem("warning", "no_state_file", message, remedy, name))
+            self.problems.warn("no_state_file", message, remedy, (name, None))
         documents = {
             label: layout.name_of(path)
             for label, path in layout.documents.items()
@@ -192,11 +195,6 @@ class _Reader:
             commands=_test_command([layout.top / each for each in labelled if each]),
             problems=self.problems,
         )
-
-    def _error(
-        self, code: str, message: str, remedy: str, file: str, line: int | None = None
-    ) -> None:
-        self.problems.append(Problem("error", code, message, remedy, file, line))
 
 
 def _tasks(declarations: list[Declaration]) -> list[Task]:

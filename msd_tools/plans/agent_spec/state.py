@@ -39,6 +39,12 @@ def value_at(text: str, *keys: str) -> str:
     return str(node.value) if isinstance(node, yaml.ScalarNode) else ""
 
 
+def approval(text: str) -> tuple[str, str]:
+    """The name and status of the step that is completed once the user has approved the tasks."""
+    step = "tasks" if value_at(text, "steps", "tasks", "status") else "task_plan"
+    return step, value_at(text, "steps", step, "status").lower()
+
+
 def with_progress(text: str, progress: Progress) -> str:
     facts = {
         "status": "completed" if progress.state == "completed" else "in_progress",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from msd_tools.plans.agent_spec import values
@@ -26,17 +26,7 @@ _PLAN_STATUS = re.compile(r"rascunho|a fazer|em execucao|em progresso|concluido"
 
 
 def set_table_statuses(text: str, updates: Mapping[str, StatusUpdate]) -> str:
-    outline = Outline(text)
-    own = task_rows(outline)
-    # The spelling that the table already has for a status, such as Concluída, is the user's.
-    spellings = {values.status_of(row["status"]): row["status"] for row in reversed(own)}
-    lines = text.split("\n")
-    for row, update in _rows_of(outline, updates):
-        if span := row.span("status"):
-            written = lines[row.line - 1][slice(*span)]
-            new = with_status(written, update, spellings.get(update.status, ""))
-            _replace(lines, row.line, span, new)
-    return "\n".join(lines)
+    return _edit_column(text, "status", updates, with_status)
 
 
 def without_unknown(text: str, updates: Mapping[str, StatusUpdate]) -> dict[str, StatusUpdate]:
@@ -81,36 +71,32 @@ def set_plan_status(text: str, is_completed: bool) -> str:
 
 
 def flag_parallel(text: str, flags: Mapping[str, bool]) -> str:
-    """Set the parallel column. A cell keeps its note only if its word was already right."""
-    lines = text.split("\n")
-    for row, flag in _rows_of(Outline(text), flags):
-        word, span = "Sim" if flag else "Não", row.span("parallel")
-        if span and values.words(row["parallel"])[:1] != [fold(word)]:
-            bold = "**" if row["parallel"].startswith("**") else ""
-            _replace(lines, row.line, span, bold + word + bold)
-    return "\n".join(lines)
+    return _edit_column(text, "parallel", flags, _with_flag)
 
 
-def with_status(written: str, update: StatusUpdate, example: str = "") -> str:
+def _with_flag(written: str, flag: bool) -> str:
+    """A cell keeps its note only if its word was already right."""
+    word = "Sim" if flag else "Não"
+    if values.words(written)[:1] == [fold(word)]:
+        return written
+    return f"**{word}**" if written.startswith("**") else word
+
+
+def with_status(written: str, update: StatusUpdate) -> str:
     """`written` with another status. Emphasis and notes stay; an unknown word is left alone."""
     old = values.status_of(written)
     blames = values.blames_dependency(written)
-    is_same_cause = update.blocked_by in re.split(r"[\s(),*]+", written) if blames else False
     if old is None or (old == update.status and not (blames or update.blocked_by)):
         return written
-    if update.blocked_by and is_same_cause:
+    if blames and update.blocked_by in re.findall(r"[^\s(),*]+", written):
         return written
     start, end = _leading_span(written, len(values.STATUS_WORDS[old].split()))
     before, word, after = written[:start], written[start:end], written[end:]
     if blames:
         after = _DEPENDENCY_NOTE.sub(r"\1", after)
     if old != update.status:
-        wanted = values.STATUS_WORDS[update.status]
-        if example:
-            wanted = example[slice(*_leading_span(example, len(wanted.split())))]
-        word = _in_case_of(word, wanted.title())
-        emoji = _EMOJI.search(example)
-        sign = emoji[0] if emoji else _EMOJIS[update.status]
+        word = _in_case_of(word, values.STATUS_WORDS[update.status])
+        sign = _EMOJIS[update.status]
         before = _EMOJI.sub(sign, before)
         after = re.sub(rf"^([*_ ]*){_EMOJI.pattern}", rf"\g<1>{sign}", after)
     note = f" (dependência {update.blocked_by})" if update.blocked_by else ""
@@ -120,13 +106,18 @@ def with_status(written: str, update: StatusUpdate, example: str = "") -> str:
     return before + word + after[:closing] + note + after[closing:]
 
 
-def _rows_of(outline: Outline, by_id: Mapping[str, Value]) -> Iterator[tuple[TaskRow, Value]]:
-    """Each row of these tasks, in any table, with the task's value."""
+def _edit_column(
+    text: str, column: str, by_id: Mapping[str, Value], change: Callable[[str, Value], str]
+) -> str:
+    """Change these tasks' cells, in the task table and in the tables that repeat it."""
     by_key = {id_key(task_id): value for task_id, value in by_id.items()}
+    outline, lines = Outline(text), text.split("\n")
     own = task_rows(outline)
     for row in (*own, *mirror_rows(outline, own)):
-        if (key := _key_of(row)) in by_key:
-            yield row, by_key[key]
+        if (span := row.span(column)) and (key := _key_of(row)) in by_key:
+            written = lines[row.line - 1][slice(*span)]
+            _replace(lines, row.line, span, change(written, by_key[key]))
+    return "\n".join(lines)
 
 
 def _key_of(row: TaskRow) -> str:

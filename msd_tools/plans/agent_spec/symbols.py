@@ -9,7 +9,7 @@ from dataclasses import replace
 from msd_tools.errors import MsdError
 from msd_tools.plans.agent_spec.declaration import CONSUMED, Declaration
 from msd_tools.plans.agent_spec.ids import KnownIds
-from msd_tools.plans.graph import Ancestors, find_cycle
+from msd_tools.plans.graph import Ancestors, find_cycle, reached_from
 from msd_tools.plans.model import Task
 
 
@@ -37,12 +37,12 @@ def order_by_symbols(
             message = f"{task.id} uses {what} of {source}, which is not among its ancestors"
             if source not in known:
                 remedy = f"The plan has no {source}, so nothing waits for it. Mend the id."
-            elif may_loop and _reaches(edges, source, task.id):
+            elif may_loop and task.id in reached_from(source, edges):
                 remedy = f"{source} waits for {task.id}, so it comes too late. Move the symbol."
             else:
                 remedy = f"The run waits for {source}. Add it to the dependencies of {task.id}."
                 edges[task.id].append(source)
-            declared.report("warning", "symbol_order", message, remedy, declared.place(CONSUMED))
+            declared.problems.warn("symbol_order", message, remedy, declared.place(CONSUMED))
     return [replace(task, after=edges[task.id][len(task.deps) :]) for task in tasks]
 
 
@@ -58,15 +58,3 @@ def _undeclared(
         if makers and not makers & earlier:
             sources[ancestors.last_of(makers & named or makers)] = f"`{symbol}`"
     return sources
-
-
-def _reaches(edges: Mapping[str, Sequence[str]], start: str, goal: str) -> bool:
-    seen, queue = {start}, [start]
-    for task_id in queue:
-        for other in edges.get(task_id, ()):
-            if other == goal:
-                return True
-            if other not in seen:
-                seen.add(other)
-                queue.append(other)
-    return False

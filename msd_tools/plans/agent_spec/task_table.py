@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 
 from msd_tools.plans.markdown import Outline, Row, Table
-from msd_tools.plans.text import fold, plain
 
 COLUMNS = {
     "id": "id",
@@ -45,22 +44,16 @@ def task_rows(outline: Outline) -> list[TaskRow]:
     if not tables:
         return []
     first = next((table for table in tables if _lists_tasks(table)), tables[0])
-    lines = _task_table_lines(outline, first)
-    rows = []
-    for table in tables:
-        if table.header.line in lines and _titles(table) == _titles(first):
-            rows += _rows(table, COLUMNS)
-    return rows
-
-
-def _task_table_lines(outline: Outline, first: Table) -> set[int]:
-    """The lines of the section that holds the first table, and of those named after a phase."""
-    holders = (each for each in outline.walk() if each.line < first.header.line <= each.end)
+    holders = (each for each in outline.walk() if each.line < first.line <= each.end)
     home = next((each for each in holders if each.level > 1), outline)
     lines: set[int] = set()
     for section in (home, *outline.find_all("fase")):
         lines.update(range(section.line, section.end + 1))
-    return lines
+    rows = []
+    for table in tables:
+        if table.line in lines and table.titles == first.titles:
+            rows += _rows(table, COLUMNS)
+    return rows
 
 
 def mirror_rows(outline: Outline, own: list[TaskRow]) -> list[TaskRow]:
@@ -81,10 +74,6 @@ def _lists_tasks(table: Table) -> bool:
 
 def _has(table: Table, column: str) -> bool:
     return table.column(COLUMNS[column]) is not None
-
-
-def _titles(table: Table) -> list[str]:
-    return [fold(plain(title)) for title in table.header.cells]
 
 
 def _rows(table: Table, patterns: dict[str, str]) -> list[TaskRow]:

@@ -36,8 +36,7 @@ class SpecWriter(PlanWriter):
     def run_mode(self) -> RunMode:
         return SDD_MODE if self.plan.format == "sdd" else AGENT_SPEC_MODE
 
-    def write_statuses(self, marks: Mapping[str, StatusUpdate]) -> None:
-        updates = marks
+    def write_statuses(self, updates: Mapping[str, StatusUpdate]) -> None:
         if self._table.is_file():
             updates = statuses.without_unknown(read_composed(self._table), updates)
         # The table is what is read back, so it goes last: a write cut short is then repeated.
@@ -74,16 +73,16 @@ class SpecWriter(PlanWriter):
 
     def recall(self, task_id: str) -> Memory:
         if self._bases is None:
-            logs = self._existing(self.layout.logs[::-1])
+            logs = self.layout.existing(self.layout.logs[::-1])
             self._bases = log.logged_bases(logs, KnownIds(task.id for task in self.plan.tasks))
-        saved = self._existing(self.layout.memory_files(task_id))
+        saved = self.layout.existing(self.layout.memory_files(task_id))
         found = lazy_memory.parse(read_composed(saved[0])) if saved else Memory()
         bases = [*found.bases, *self._bases.get(id_key(task_id), [])]
         return replace(found, bases=list(dict.fromkeys(bases)))
 
     def remember(self, task_id: str, memory: Memory | None) -> None:
         places = self.layout.memory_files(task_id)
-        saved = self._existing(places)
+        saved = self.layout.existing(places)
         if memory is not None:
             self._edit((saved or places)[0], lambda old: lazy_memory.render(old, task_id, memory))
             return
@@ -94,7 +93,8 @@ class SpecWriter(PlanWriter):
 
     def opening_rule_candidates(self) -> list[Json]:
         with suppress(OSError, MsdError):
-            return decisions(read_composed(self.layout.inside(self.layout.pre_refinement)))
+            path = self.layout.inside(self.layout.beside("pre-refinement.md"))
+            return decisions(read_composed(path))
         return []
 
     def add_rule_candidates(self, candidates: Sequence[Json]) -> str | None:
@@ -107,9 +107,6 @@ class SpecWriter(PlanWriter):
     @cached_property
     def _log(self) -> Path:
         return self.layout.inside(self.layout.logs[0])
-
-    def _existing(self, paths: Sequence[Path]) -> list[Path]:
-        return [path for path in dict.fromkeys(paths) if path.is_file() and self.layout.holds(path)]
 
     def _edit(self, path: Path, change: Callable[[str], str]) -> None:
         edit_text(self.layout.inside(path), change)

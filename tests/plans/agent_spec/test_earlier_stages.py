@@ -29,6 +29,18 @@ def test_a_plan_that_is_not_approved_is_remarked_on(project, status, count):
     assert len(messages(feature, "unapproved_plan")) == count
 
 
+@pytest.mark.parametrize("step", ["tasks", "task_plan"])
+def test_a_minispec_is_approved_under_either_name_of_its_step(project, step):
+    feature = written(project, T1={})
+    (feature.path / "sdd_state.yaml").unlink()
+    feature.write("minispec_state.yaml", f"steps:\n  {step}:\n    status: pending\n")
+    assert messages(feature, "unapproved_plan") == [
+        f"the plan is not approved: its step {step} is pending"
+    ]
+    feature.replace("minispec_state.yaml", "pending", "completed")
+    assert project.msd("init", "generate-task-plan", "loja")["next_step"] == "run"
+
+
 @pytest.mark.parametrize(
     "line",
     ["- **sdd.prd.path**: `{}`", "| `sdd.prd.path` | `{}` | The PRD |", "sdd.prd.path: {}\r"],
