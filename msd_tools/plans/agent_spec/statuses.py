@@ -26,7 +26,14 @@ _PLAN_STATUS = re.compile(r"rascunho|a fazer|em execucao|em progresso|concluido"
 
 
 def set_table_statuses(text: str, updates: Mapping[str, StatusUpdate]) -> str:
-    return _edit_column(text, "status", updates, with_status)
+    # The spelling that the table already has for a status, such as Concluída, is the user's.
+    rows = reversed(task_rows(Outline(text)))
+    spellings = {values.status_of(row["status"]): row["status"] for row in rows}
+
+    def change(written: str, update: StatusUpdate) -> str:
+        return with_status(written, update, spellings.get(update.status, ""))
+
+    return _edit_column(text, "status", updates, change)
 
 
 def without_unknown(text: str, updates: Mapping[str, StatusUpdate]) -> dict[str, StatusUpdate]:
@@ -82,7 +89,7 @@ def _with_flag(written: str, flag: bool) -> str:
     return f"**{word}**" if written.startswith("**") else word
 
 
-def with_status(written: str, update: StatusUpdate) -> str:
+def with_status(written: str, update: StatusUpdate, example: str = "") -> str:
     """`written` with another status. Emphasis and notes stay; an unknown word is left alone."""
     old = values.status_of(written)
     blames = values.blames_dependency(written)
@@ -95,8 +102,12 @@ def with_status(written: str, update: StatusUpdate) -> str:
     if blames:
         after = _DEPENDENCY_NOTE.sub(r"\1", after)
     if old != update.status:
-        word = _in_case_of(word, values.STATUS_WORDS[update.status])
-        sign = _EMOJIS[update.status]
+        wanted = values.STATUS_WORDS[update.status]
+        if example:
+            wanted = example[slice(*_leading_span(example, len(wanted.split())))]
+        word = _in_case_of(word, wanted.title())
+        emoji = _EMOJI.search(example)
+        sign = emoji[0] if emoji else _EMOJIS[update.status]
         before = _EMOJI.sub(sign, before)
         after = re.sub(rf"^([*_ ]*){_EMOJI.pattern}", rf"\g<1>{sign}", after)
     note = f" (dependência {update.blocked_by})" if update.blocked_by else ""

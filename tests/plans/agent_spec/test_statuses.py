@@ -1,9 +1,9 @@
 import pytest
 
-from msd_tools.plans.agent_spec.statuses import with_status
+from msd_tools.plans.agent_spec.statuses import set_table_statuses, with_status
 from msd_tools.plans.load import load_plan, open_writer
 from msd_tools.plans.writer import StatusUpdate
-from tests.plans.agent_spec.features import NAMES, sample, written
+from tests.plans.agent_spec.features import HEADER, NAMES, sample, written
 
 DONE = StatusUpdate("done")
 
@@ -42,6 +42,13 @@ DONE = StatusUpdate("done")
 def test_a_status_keeps_its_style(old, mark, new):
     assert with_status(old, mark) == new
     assert with_status(new, mark) == new
+
+
+def test_a_status_is_spelt_as_the_table_already_spells_it():
+    table = (
+        HEADER + "| T1 | a | 1 | — | Não | 🟢 Concluída |\n| T2 | b | 1 | — | Não | ⏳ A Fazer |\n"
+    )
+    assert set_table_statuses(table, {"T2": DONE}) == table.replace("⏳ A Fazer", "🟢 Concluída")
 
 
 @pytest.mark.parametrize("name", NAMES)
