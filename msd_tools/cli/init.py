@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from msd_tools.cli import emit
-from msd_tools.workflows import phase_context, project_context, roadmap_context
+from msd_tools.workflows import phase_context, project_context
 
 _PLANNING_WORKFLOWS = {
     "execute-phase": phase_context.execute_phase,
@@ -17,8 +17,8 @@ _PLANNING_WORKFLOWS = {
     "plan-phase": phase_context.plan_phase,
     "ui-phase": phase_context.ui_phase,
     "audit": phase_context.audit,
-    "verify-work": roadmap_context.verify_work,
-    "roadmap": roadmap_context.roadmap,
+    "verify-work": phase_context.verify_work,
+    "roadmap": project_context.roadmap,
 }
 WORKFLOWS = ("run-tasks", "generate-task-plan", "quick", *_PLANNING_WORKFLOWS)
 

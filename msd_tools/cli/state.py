@@ -9,10 +9,11 @@ from pathlib import Path
 import click
 
 from msd_tools.cli import emit
-from msd_tools.errors import Json, MsdError
+from msd_tools.errors import MsdError
 from msd_tools.plans.planning.phases import require_planning
 from msd_tools.store import state_file
-from msd_tools.store.files import read_text
+from msd_tools.store.files import edit_text, read_text
+from msd_tools.store.lock import locked
 
 # A field's name or value may look like an option.
 _VERBATIM = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
@@ -125,12 +126,7 @@ def advance_plan() -> None:
     from msd_tools.plans.planning.position import advance
 
     path = _state_path()
-    answer: Json = {}
-
-    def change(text: str) -> str:
-        text, facts = advance(text, path.parent)
-        answer.update(facts)
-        return text
-
-    state_file.edit_state(path, change)
+    with locked(path):
+        text, answer = advance(read_text(path), path.parent)
+        edit_text(path, lambda _: text)
     emit(answer)

@@ -1,19 +1,62 @@
-"""Where a `.planning/` project stands by its roadmap, as data."""
+"""Where a `.planning/` project and each of its phases stand, why, and what comes next."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from msd_tools.errors import Json, MsdError
 from msd_tools.messages import one_line, say, shell_word
-from msd_tools.plans.planning.phases import planning_of, refuse_links, refuse_workstreams
+from msd_tools.plans.planning.phases import refuse_links, refuse_workstreams
 from msd_tools.plans.planning.position import phase_at_hand
 from msd_tools.plans.planning.project import Phase, Project
-from msd_tools.plans.planning.standing import standing
 
 UNDER_WAY = ("running", "interrupted", "paused", "blocked")
+
+
+class Standing(NamedTuple):
+    state: str
+    """`Phase.status`, with `complete` for whatever counts as done, or `deferred`."""
+    reason: str = ""
+    next: str | None = None
+
+
+def standing(phase: Phase, argument: str) -> Standing:
+    """`argument` is what names the phase in a command."""
+    folder, verdicts = phase.folder, phase.verdicts
+    plan, execute = f"/msd:msd-plan-phase {argument}", f"/msd:msd-execute-phase {argument}"
+    if phase.is_shipped:
+        return Standing("complete", _why("shipped"))
+    if failed := verdicts.unplanned_failures():
+        state = "complete" if phase.is_closed else "gaps_found"
+        return Standing(state, _why("failed", file=failed[0].path.name), f"{plan} --gaps")
+    verify = f"/msd:msd-verify-work {argument}"
+    if phase.is_done and verdicts.has_untried_fixes():
+        return Standing("complete", _why("untried"), verify)
+    if phase.is_done:
+        left = ", ".join(folder.left[:5])
+        return Standing("complete", _why("no_summary", plans=left) if left else "")
+    if phase.entry.is_deferred:
+        return Standing("deferred", _why("deferred"))
+    left = _why("left", left=len(folder.left), total=len(folder.progress))
+    halted = _why("halted", plans=", ".join(folder.halted[:5]))
+    # Once the checks have passed in NN-UAT.md, only the run's sign-off is missing.
+    check = execute if verdicts.is_accepted() else verify
+    reason, command = {
+        "unplanned": (_why("unplanned"), plan),
+        "planned": (left, execute),
+        "executing": (halted if folder.halted else left, execute),
+        "unverified": (_why("unverified"), execute),
+        "gaps_found": (_why("gaps_found"), f"{plan} --gaps"),
+        "human_needed": (_why("human_needed"), check),
+    }[phase.status]
+    return Standing(phase.status, reason, command)
+
+
+def _why(name: str, **facts: object) -> str:
+    return say(f"status.phase.{name}", **facts)
 
 
 def project_status(planning: Path, top: Path, plans: Sequence[Json]) -> Json:
@@ -74,7 +117,7 @@ def _phase(phase: Phase, argument: str, run: Json) -> Json:
 
 
 def _with_no_phase_open(project: Project) -> str:
-    if not all(phase.is_shipped for phase in project.all_phases):
+    if project.unshipped:
         return "/msd:msd-complete-milestone"
     has_history = project.all_phases or project.archive.shipped
     return "/msd:msd-new-milestone" if has_history else "/msd:msd-new-project"
@@ -85,7 +128,7 @@ def with_phase_facts(plan: Json, top: Path) -> Json:
     if plan.get("format") != "planning" or plan["state"] == "running" or plan["problem"]:
         return plan
     folder = top / plan["plan"]
-    phase = Phase(Project(planning_of(folder)), folder)
+    phase = Phase.at(folder)
     state, reason, command = standing(phase, shell_word(folder.name))
     if state == "complete" and plan["state"] != "completed":
         done = {"state": "completed", "reason": reason or say("status.phase.ticked")}

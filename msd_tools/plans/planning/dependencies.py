@@ -4,13 +4,10 @@ from __future__ import annotations
 
 import re
 from functools import cached_property
-from pathlib import Path
 
 from msd_tools.plans.planning.names import NUMBER, PlanName, canonical, order, phase_name, plan_name
 from msd_tools.plans.planning.phase_folder import PhaseFolder
 from msd_tools.plans.planning.phases import planning_of, subfolders
-from msd_tools.plans.planning.summaries import status_of
-from msd_tools.store.files import read_text
 
 _NOTHING = r"(?i)(none|null|nothing|n/a|no|[~—–-]|\[\])?( ?[(—–].*| - .*)?"
 # Applied in order. Most entries are plain ids, so these are compiled only when one is not.
@@ -43,10 +40,6 @@ def _split(word: str) -> tuple[str, str]:
     folder = folder.rpartition("/")[2]
     name = re.sub(r"(-(plan|summary))?(\.md)?$", "", name, count=1)
     return "" if folder in (".", "phases") else folder, name
-
-
-def _is_done(summary: Path) -> bool:
-    return status_of(read_text(summary)) != "blocked"
 
 
 class Resolver:
@@ -145,13 +138,14 @@ class Resolver:
     def _fault(self, word: str, owner: str) -> str | None:
         """The problem with a word that names no plan here; None if it names another phase."""
         folder, word = _split(word)
-        others = self._other_phases
+        here, others = self.phase, self._other_phases
         if any(word in (each.slug.lower(), each.path.name.lower()) for each in others.values()):
             return None
         if not folder and not re.search(r"\d", word):
             return "prose_dependency"
         name = plan_name(word, self.phase.path.name)
-        if not folder and self._is_built_without_plan(name):
+        is_here = not folder and name.phase in ("", here.number)
+        if is_here and name.number in here.summaries_without_plan and here.is_built(name.number):
             return None
         if folder or name.phase:
             phase = phase_name(folder)[0] if folder else name.phase
@@ -161,12 +155,6 @@ class Resolver:
         if not name.number:
             return "unknown_dependency" if word[:1].isdigit() else "prose_dependency"
         return self._fault_in_number(name, word, owner)
-
-    def _is_built_without_plan(self, name: PlanName) -> bool:
-        summary = self.phase.summaries_without_plan.get(name.number)
-        if summary is None or name.phase not in ("", self.phase.number):
-            return False
-        return _is_done(summary)
 
     def _fault_in_number(self, name: PlanName, word: str, owner: str) -> str | None:
         """The problem with a lone number, which may be that of a phase."""
@@ -186,9 +174,5 @@ class Resolver:
         if not self._is_other_phase(phase):
             return "unknown_dependency"
         other = self._other_phases.get(phase)
-        if other is None or not other.plan_files:
-            return None
-        if summary := other.summaries_without_plan.get(number):
-            return None if _is_done(summary) else "unfinished_dependency"
-        ids = [each for each, name in other.names.items() if name.number == number]
-        return None if any(map(other.is_done, ids)) else "unfinished_dependency"
+        is_unfinished = other and other.plan_files and not other.is_built(number)
+        return "unfinished_dependency" if is_unfinished else None

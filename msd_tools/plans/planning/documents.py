@@ -5,79 +5,67 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from msd_tools.errors import Json, MsdError
 from msd_tools.plans.model import Plan
-from msd_tools.plans.planning.phases import planning_of
-from msd_tools.plans.planning.project import Phase, Project
+from msd_tools.plans.planning.project import Phase
 from msd_tools.store.config import load_config
 from msd_tools.store.files import read_text
+from msd_tools.store.roles import VERIFIER
 
 _SHORTEST_EXCERPT = 200
 _MOST_DOCUMENTS = 200
-
-
-class Source(NamedTuple):
-    kind: str
-    path: Path
-    stable: bool
-    """The same for every agent of its role in this phase."""
+# The other kinds are the same for every agent of a role in one phase.
+_VARYING = ("state", "summary")
 
 
 def documents(plan: Plan, role: str, task_id: str | None = None) -> list[Json]:
     """The documents for an agent's brief, stable ones first. Gates get the executor's."""
-    folder = plan.top / plan.path
-    phase = Phase(Project(planning_of(folder)), folder)
+    phase = Phase.at(plan.top / plan.path)
     rules = load_config(plan.top).table("context")
     large = phase.project.settings.context_window >= rules["large_window"]
-    if role == "verifier":
-        wanted = _for_verifier(phase)
-    else:
-        wanted = _for_executor(plan, phase, task_id, large)
-    sources = [source for source in wanted if source.path.is_file()][:_MOST_DOCUMENTS]
+    kinds = _for_verifier(phase) if role == VERIFIER else _for_executor(plan, phase, task_id, large)
+    paths = [path for path in kinds if path.is_file()][:_MOST_DOCUMENTS]
     found = []
     for stable, group in ((True, "stable"), (False, "varying")):
-        texts = {source: _read(source.path) for source in sources if source.stable == stable}
+        texts = {path: _read(path) for path in paths if (kinds[path] not in _VARYING) == stable}
         sizes = []
-        for source, text in texts.items():
+        for path, text in texts.items():
             size = len(text or "")
-            sizes.append(size if large else min(size, rules["trimmed"][source.kind]["size"]))
+            sizes.append(size if large else min(size, rules["trimmed"][kinds[path]]["size"]))
         shares = _shares(sizes, rules["large" if large else "standard"][group])
-        for (source, text), share in zip(texts.items(), shares, strict=True):
-            shown = text or ""
+        for (path, text), share in zip(texts.items(), shares, strict=True):
+            shown, kind = text or "", kinds[path]
             if len(shown) > share:
-                keep = rules["trimmed"][source.kind]["keep"]
-                shown = _cut(_excerpt(shown, source.kind, keep, phase), share)
-            path = source.path.relative_to(plan.top).as_posix()
-            facts = {"text": shown, "trimmed": shown != text, "stable": stable}
-            found.append({"label": source.path.name, "path": path, **facts})
+                shown = _cut(_excerpt(shown, kind, rules["trimmed"][kind]["keep"], phase), share)
+            place = {"label": path.name, "path": path.relative_to(plan.top).as_posix()}
+            found.append(place | {"text": shown, "trimmed": shown != text, "stable": stable})
     return found
 
 
-def _for_executor(plan: Plan, phase: Phase, task_id: str | None, large: bool) -> list[Source]:
+def _for_executor(plan: Plan, phase: Phase, task_id: str | None, large: bool) -> dict[Path, str]:
     folder, planning = phase.folder, phase.project.planning
     needs = {each for task in plan.tasks if task.id == task_id for each in task.waits_for}
     earlier = [each for each in folder.done if each != task_id and (large or each in needs)]
     earlier.sort(key=lambda each: each not in needs)
-    return [
-        Source("project", planning / "PROJECT.md", True),
-        Source("context", folder.document_path("CONTEXT"), True),
-        *(Source("research", path, True) for path in folder.documents("RESEARCH")),
-        Source("ui-spec", folder.document_path("UI-SPEC"), True),
-        Source("state", planning / "STATE.md", False),
-        *(Source("summary", folder.summaries[each], False) for each in earlier),
-    ]
+    return {
+        planning / "PROJECT.md": "project",
+        folder.document_path("CONTEXT"): "context",
+        **dict.fromkeys(folder.documents("RESEARCH"), "research"),
+        folder.document_path("UI-SPEC"): "ui-spec",
+        planning / "STATE.md": "state",
+        **{folder.summaries[each]: "summary" for each in earlier},
+    }
 
 
-def _for_verifier(phase: Phase) -> list[Source]:
+def _for_verifier(phase: Phase) -> dict[Path, str]:
     folder = phase.folder
-    return [
-        Source("requirements", phase.project.planning / "REQUIREMENTS.md", True),
-        Source("context", folder.document_path("CONTEXT"), True),
-        *(Source("plan", folder.plan_files[each], True) for each in folder.progress),
-        *(Source("summary", folder.summary_path(each), False) for each in folder.progress),
-    ]
+    return {
+        phase.project.planning / "REQUIREMENTS.md": "requirements",
+        folder.document_path("CONTEXT"): "context",
+        **{folder.plan_files[each]: "plan" for each in folder.progress},
+        **{folder.summary_path(each): "summary" for each in folder.progress},
+    }
 
 
 def _read(path: Path) -> str | None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from msd_tools.errors import Json, MsdError
 from msd_tools.plans.clock import timestamp
 from msd_tools.plans.planning.names import NUMBER, canonical, order
-from msd_tools.plans.planning.phases import folder_of, phase_folders
+from msd_tools.plans.planning.phases import folder_of
 from msd_tools.plans.planning.project import Phase, Project
 from msd_tools.store import frontmatter, state_file
 
@@ -191,9 +191,8 @@ def _phase_of(text: str, planning: Path) -> Phase | None:
     if len(numbers) > 1:
         message = f"STATE.md is at more than one phase: {' and '.join(numbers)}"
         raise MsdError("ambiguous_position", message, "Keep one Phase line in Current Position.")
-    project, number = Project(planning), current_phase(text)
-    folders = [path for path in phase_folders(planning) if not project.is_old_folder(path)]
-    path = folder_of(folders, number) if number else None
+    project = Project(planning)
+    path = folder_of(project.folders, current_phase(text))
     phase = Phase(project, path) if path else None
     return phase if phase and phase.folder.progress else None
 

@@ -2,81 +2,63 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
+from msd_tools.errors import Json
 from msd_tools.plans.model import Problem
 from msd_tools.plans.planning.automated import discards_work
 from msd_tools.plans.planning.plan_file import PlanFile
+from msd_tools.plans.planning.project import Phase
 from msd_tools.plans.planning.roadmap import requirement_ids
+from msd_tools.store.config import RULES
 
-_ERRORS = {"sub_repo", "unknown_dependency", "self_dependency", "open_frontmatter", "empty_plan"}
-_WORDING = {
-    "unknown_dependency": ("depends on {!r}, which matches no plan", "Correct the id or drop it."),
-    "self_dependency": ("depends on {!r}, which is itself", "Correct the id or drop it."),
-    "prose_dependency": (
-        "depends on {!r}, which is not a plan id and orders nothing",
-        "If it means a plan of this phase, write that plan's id.",
-    ),
-    "dependency_read_as_phase": (
-        "depends on {!r}, which is no other plan here, so it was read as an earlier phase",
-        "Write the whole id of the plan or of the phase's folder.",
-    ),
-    "unfinished_dependency": (
-        "depends on {!r} of another phase, where no such plan is finished",
-        "Execute that phase first, or correct the id.",
-    ),
-    "superseded_dependency": ("depends on {}, which is superseded", "Name its successor."),
-    "open_frontmatter": ("has frontmatter with no closing {}", "Add that line after the keys."),
-    "empty_plan": ("is empty", "Write the plan or delete the file."),
-    "no_tasks": ("has no <task>", "Give it tasks, each with <action>, <verify> and <done>."),
-    "incomplete_task": (
-        "has a task without {}",
-        "Say what to do, how to check it, and the result.",
-    ),
-    "no_command": (
-        "has an <automated> check that is no command and will not run: {!r}",
-        "Write a shell command that fails until the task is done.",
-    ),
-    "command_discards_work": (
-        "has an <automated> check that could discard uncommitted work and will not run: {!r}",
-        "Check without git stash, reset, checkout, restore or clean.",
-    ),
-    "command_leaves_project": (
-        "has an <automated> check that runs in {}, outside this project",
-        "Remove the cd: checks start in the project's folder.",
-    ),
-    "wave_mismatch": (
-        "declares wave {}, but its dependencies put it in wave {}",
-        "Dependencies decide. Add the missing one to depends_on, or correct the wave.",
-    ),
-    "sub_repo": (
-        "{} {}, which sub_repos lists as a repository of its own, where MSD cannot commit",
-        "Declare only this repository's files, or execute the phase with GSD.",
-    ),
-    "shared_file": (
-        "shares {} with {} in the same wave, so they will run one after the other",
-        "Make one depend on the other, or give the file to one plan.",
-    ),
-}
 _ABSOLUTE_CD = r"""(?:set -e\n)?cd ["']?([/~][^"'&;\n]*)"""
 
 
+@cache
+def _rules() -> Json:
+    return dict(json.loads((RULES / "phase_problems.json").read_bytes()))
+
+
+def _worded(code: str, file: str, line: int | None, *facts: object, plan: str = "") -> Problem:
+    rule = _rules()[code]
+    message = rule["message"].format(*facts, plan=plan)
+    return Problem(rule["severity"], code, message, rule["remedy"], file, line)
+
+
 def problem(code: str, plan: PlanFile, offset: int, *facts: object) -> Problem:
-    message, remedy = _WORDING[code]
-    message = f"{plan.id} {message.format(*facts)}"
-    line = plan.line_at(offset)
-    return Problem(
-        "error" if code in _ERRORS else "warning", code, message, remedy, plan.file, line
-    )
+    return _worded(code, plan.file, plan.line_at(offset), *facts, plan=plan.id)
 
 
-def in_plan(plan: PlanFile) -> Iterator[Problem]:
-    """What is wrong with one plan's frontmatter, tasks and checks."""
+def in_phase(
+    phase: Phase, plans: Sequence[PlanFile], level_of: Mapping[str, int], roadmap: str
+) -> Iterator[Problem]:
+    """Every problem but those of `depends_on`. `roadmap` is that file's path."""
+    for plan in plans:
+        yield from _in_plan(plan)
+        yield from _in_checks(plan)
+    done = {plan.id for plan in plans if phase.folder.is_done(plan.id)}
+    yield from _in_waves(plans, level_of, done)
+    left = [plan for plan in plans if plan.id not in done]
+    if not left:
+        return  # The rest is now the verifier's to judge.
+    for each in _uncovered(phase.requirement_ids, plans):
+        yield _worded("uncovered_requirement", roadmap, None, each)
+    for plan in left:
+        yield from _in_sub_repos(plan, phase)
+    for number in phase.unbuilt_dependencies():
+        yield _worded("unbuilt_phase", roadmap, None, number)
+
+
+def _in_plan(plan: PlanFile) -> Iterator[Problem]:
+    """What is wrong with one plan's frontmatter and tasks."""
     if not plan.body_start and plan.source.lstrip().startswith("---\n"):
-        yield problem("open_frontmatter", plan, 0, "---")
+        yield problem("open_frontmatter", plan, 0)
     if not plan.elements["task"]:
         yield problem("no_tasks" if plan.source.strip() else "empty_plan", plan, 0)
     for task in plan.elements["task"]:
@@ -89,7 +71,6 @@ def in_plan(plan: PlanFile) -> Iterator[Problem]:
             absent.remove("<done>")
         if absent:
             yield problem("incomplete_task", plan, task.start, " or ".join(absent))
-    yield from _in_checks(plan)
 
 
 def _in_checks(plan: PlanFile) -> Iterator[Problem]:
@@ -104,7 +85,7 @@ def _in_checks(plan: PlanFile) -> Iterator[Problem]:
                 yield problem("command_leaves_project", plan, element.start, folder)
 
 
-def in_waves(
+def _in_waves(
     plans: Sequence[PlanFile], level_of: Mapping[str, int], done: Collection[str]
 ) -> Iterator[Problem]:
     """Wrong wave numbers, and files shared in a wave, among plans that have `depends_on`."""
@@ -126,32 +107,20 @@ def in_waves(
                 yield problem("shared_file", plan, at, ", ".join(paths[:5]), other)
 
 
-def in_sub_repos(
-    plans: Iterable[PlanFile], root: Path, folders: Sequence[str]
-) -> Iterator[Problem]:
-    """Plans whose work could end up in a child repository, and so in no commit."""
-    for plan in plans:
-        for folder in (root / each for each in folders if (root / each / ".git").exists()):
-            if not plan.paths:
-                yield problem("sub_repo", plan, 0, "names no files and so may change", folder.name)
-            elif any((root / path).is_relative_to(folder) for path in plan.paths):
-                yield problem("sub_repo", plan, 0, "changes", folder.name)
+def _in_sub_repos(plan: PlanFile, phase: Phase) -> Iterator[Problem]:
+    """Where the plan's work could end up in a child repository, and so in no commit."""
+    root, names = phase.project.planning.parent, phase.project.settings.sub_repos
+    for folder in (root / each for each in names if (root / each / ".git").exists()):
+        if not plan.paths:
+            yield problem("sub_repo", plan, 0, "names no files and so may change", folder.name)
+        elif any((root / path).is_relative_to(folder) for path in plan.paths):
+            yield problem("sub_repo", plan, 0, "changes", folder.name)
 
 
-def in_roadmap(unbuilt: Iterable[str], file: str) -> Iterator[Problem]:
-    for number in unbuilt:
-        message = f"this phase depends on phase {number}, which is not built"
-        yield Problem("warning", "unbuilt_phase", message, "Execute that phase first.", file)
-
-
-def in_coverage(plans: Sequence[PlanFile], required: Iterable[str], file: str) -> Iterator[Problem]:
+def _uncovered(required: Sequence[str], plans: Sequence[PlanFile]) -> Iterator[str]:
     """Requirements that no plan covers. A plan with no `requirements` covers those it mentions."""
-    declared = (plan.entry("requirements").raw for plan in plans)
-    covered = set(requirement_ids("\n".join(declared)))
-    silent = [plan.source for plan in plans if "requirements" not in plan.keys]
+    covered = set(requirement_ids("\n".join(plan.entry("requirements").raw for plan in plans)))
+    silent = "\n".join(plan.source for plan in plans if "requirements" not in plan.keys)
     for each in required:
-        mention = re.escape(each) + r"\b"
-        if each not in covered and not any(re.search(mention, text) for text in silent):
-            message = f"no plan covers the requirement {each}"
-            remedy = "Add it to the `requirements` of the plan that delivers it, or plan it."
-            yield Problem("warning", "uncovered_requirement", message, remedy, file)
+        if each not in covered and not re.search(re.escape(each) + r"\b", silent):
+            yield each

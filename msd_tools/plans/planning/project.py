@@ -9,9 +9,10 @@ from pathlib import Path
 from msd_tools.plans.planning.milestones import Archive, is_same_phase, likeness
 from msd_tools.plans.planning.names import order, padded, phase_name, slugify
 from msd_tools.plans.planning.phase_folder import PhaseFolder
-from msd_tools.plans.planning.phases import folder_of, phase_folders, unknown_phase
+from msd_tools.plans.planning.phases import folder_of, phase_folders, planning_of, unknown_phase
 from msd_tools.plans.planning.roadmap import RoadmapPhase, boxes, parse_roadmap, traced_phases
 from msd_tools.plans.planning.settings import load_settings
+from msd_tools.plans.planning.verdicts import Verdicts
 from msd_tools.store import frontmatter
 from msd_tools.store.files import optional_text
 
@@ -28,7 +29,12 @@ def _is_backlog(number: str) -> bool:
 class Phase:
     def __init__(self, project: Project, path: Path) -> None:
         self.project, self.folder = project, PhaseFolder(path)
-        self.number = self.folder.number
+        self.number, self.verdicts = self.folder.number, Verdicts(self.folder)
+
+    @classmethod
+    def at(cls, path: Path) -> Phase:
+        """The phase whose folder this is, read afresh."""
+        return cls(Project(planning_of(path)), path)
 
     @cached_property
     def entry(self) -> RoadmapPhase:
@@ -41,7 +47,7 @@ class Phase:
     def name(self) -> str:
         return self.entry.name or self.folder.slug
 
-    @property
+    @cached_property
     def requirement_ids(self) -> list[str]:
         """Those that the roadmap gives it, else those that REQUIREMENTS.md traces to it."""
         if stated := self.entry.requirements:
@@ -49,7 +55,7 @@ class Phase:
         rows = traced_phases(self.project.text_of("REQUIREMENTS.md"))
         return list(dict.fromkeys(each for each, numbers, _ in rows if self.number in numbers))
 
-    @property
+    @cached_property
     def requirements(self) -> dict[str, str]:
         """The wording of each of its requirements, by id."""
         wording = {}
@@ -70,11 +76,9 @@ class Phase:
         folder = self.folder
         if not folder.progress:
             return "unplanned"
-        if folder.left:
+        if folder.left or folder.halted:
             return "executing" if folder.done else "planned"
-        if folder.halted:
-            return "executing"
-        verdict = folder.verification()
+        verdict = self.verdicts.verification
         if verdict in ("gaps_found", "human_needed"):
             return verdict
         accepted = verdict == "passed" or not self.project.settings.verifier
@@ -99,7 +103,7 @@ class Phase:
         boxes = [box.text.strip() for _, box in self.entry.plan_boxes]
         only_ticks_remain = bool(boxes) and all(boxes) and not self.folder.plan_files
         is_ticked = self.entry.is_complete or only_ticks_remain or self.is_shipped
-        return is_ticked and not self.folder.has_new_work()
+        return is_ticked and not self.verdicts.has_new_work()
 
     @property
     def is_done(self) -> bool:
@@ -115,7 +119,7 @@ class Phase:
         """Whether a run should leave it ticked. A tick stays where there is no verdict."""
         undecided = self.status in ("unplanned", "unverified")
         if undecided and self.entry.is_complete:
-            return self.folder.verification() != "stale"
+            return self.verdicts.verification != "stale"
         return self.status == "complete"
 
     def unbuilt_dependencies(self) -> list[str]:
@@ -150,9 +154,12 @@ class Project:
     def __init__(self, planning: Path) -> None:
         self.planning = planning
         self.settings = load_settings(planning)
+        self._texts: dict[str, str] = {}
 
     def text_of(self, name: str) -> str:
-        return optional_text(self.planning / name)
+        if name not in self._texts:
+            self._texts[name] = optional_text(self.planning / name)
+        return self._texts[name]
 
     @cached_property
     def roadmap(self) -> dict[str, RoadmapPhase]:
@@ -218,22 +225,29 @@ class Project:
         raise unknown_phase(self.planning, argument)
 
     @cached_property
+    def folders(self) -> list[Path]:
+        return [path for path in phase_folders(self.planning) if not self.is_old_folder(path)]
+
+    @cached_property
     def all_phases(self) -> list[Phase]:
         """The roadmap's phases and any other that has plans, in order, without the backlog."""
-        paths = [path for path in phase_folders(self.planning) if not self.is_old_folder(path)]
-        taken = {phase_name(path.name)[0] for path in paths}
-        paths += [self._future_folder(number) for number in self.roadmap if number not in taken]
+        taken = {phase_name(path.name)[0] for path in self.folders}
+        future = [self._future_folder(number) for number in self.roadmap if number not in taken]
         found = []
-        for phase in (Phase(self, path) for path in paths):
+        for phase in (Phase(self, path) for path in self.folders + future):
             is_real = phase.number in self.roadmap or phase.folder.plan_files or not self.roadmap
             if phase.number and is_real and not _is_backlog(phase.number):
                 found.append(phase)
         return sorted(found, key=lambda phase: order(phase.number))
 
     @cached_property
+    def unshipped(self) -> list[Phase]:
+        return [phase for phase in self.all_phases if not phase.is_shipped]
+
+    @property
     def phases(self) -> list[Phase]:
         """The phases of the milestone under way; between milestones, all of them."""
-        return [phase for phase in self.all_phases if not phase.is_shipped] or self.all_phases
+        return self.unshipped or self.all_phases
 
     def next_phase(self, after: str = "") -> Phase | None:
         later = (phase for phase in self.phases if order(phase.number) > order(after))

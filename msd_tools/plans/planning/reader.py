@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from msd_tools.errors import MsdError
@@ -12,9 +12,9 @@ from msd_tools.plans.model import Plan, Problem, Task, limit_tasks
 from msd_tools.plans.planning import problems
 from msd_tools.plans.planning.dependencies import Resolver
 from msd_tools.plans.planning.phase_folder import PhaseFolder
-from msd_tools.plans.planning.phases import planning_of, refuse_links, refuse_workstreams
+from msd_tools.plans.planning.phases import refuse_links, refuse_workstreams
 from msd_tools.plans.planning.plan_file import PlanFile
-from msd_tools.plans.planning.project import Phase, Project
+from msd_tools.plans.planning.project import Phase
 
 _PROJECT_DOCUMENTS = ("PROJECT", "REQUIREMENTS", "ROADMAP", "STATE")
 _PHASE_DOCUMENTS = ("CONTEXT", "RESEARCH", "UI-SPEC", "VALIDATION")
@@ -24,8 +24,8 @@ def read_phase(path: Path, top: Path) -> Plan:
     """The phase whose folder is `path`, or holds it. Superseded plans are left out."""
     refuse_workstreams(path)
     refuse_links(path)
-    planning = planning_of(path)
-    phase = Phase(Project(planning), path if path.is_dir() else path.parent)
+    phase = Phase.at(path if path.is_dir() else path.parent)
+    planning = phase.project.planning
     folder, where = phase.folder, phase.folder.path.relative_to(top).as_posix()
     limit_tasks(len(folder.plan_files), where, "plans a phase")
     files = [PlanFile(each, file, where, top) for each, file in folder.plan_files.items()]
@@ -36,36 +36,20 @@ def read_phase(path: Path, top: Path) -> Plan:
         raise MsdError("no_plan", "holds no PLAN.md", hint, where)
     deps, found = _dependencies(folder, files)
     level_of = _levels(deps)
-    tasks = _tasks(phase, files, deps, level_of)
     planning_dir = planning.relative_to(top).as_posix()
-    found += _problems(phase, files, level_of, f"{planning_dir}/ROADMAP.md")
+    found += problems.in_phase(phase, files, level_of, f"{planning_dir}/ROADMAP.md")
     return Plan(
         format="planning",
         top=top,
         path=where,
         name=folder.path.name,
-        tasks=tasks,
+        tasks=_tasks(phase, files, deps, level_of),
         project=planning_dir.rpartition("/")[0],
         references=_references(folder, planning, top),
         own_files=[f"{planning_dir}/"],
         commands=phase.project.settings.commands,
         problems=found,
     )
-
-
-def _problems(
-    phase: Phase, files: Sequence[PlanFile], level_of: dict[str, int], roadmap: str
-) -> Iterator[Problem]:
-    project = phase.project
-    for file in files:
-        yield from problems.in_plan(file)
-    done = {file.id for file in files if phase.folder.is_done(file.id)}
-    yield from problems.in_waves(files, level_of, done)
-    # Once every plan is built, these are the verifier's to judge.
-    if left := [file for file in files if file.id not in done]:
-        yield from problems.in_coverage(files, phase.requirement_ids, roadmap)
-        yield from problems.in_sub_repos(left, project.planning.parent, project.settings.sub_repos)
-        yield from problems.in_roadmap(phase.unbuilt_dependencies(), roadmap)
 
 
 def _tasks(
@@ -75,6 +59,7 @@ def _tasks(
     unbuilt = {file.id for file in files if file.id not in folder.summaries}
     ticked = phase.ticked_plans & unbuilt if unbuilt else set()
     project_prefix = f"{phase.project.planning.parent.as_posix()}/"
+    parallel = phase.project.settings.max_parallel != 1
     awaited = {each for needs in (*deps.values(), *after.values()) for each in needs}
     tasks = []
     for file in files:
@@ -84,7 +69,7 @@ def _tasks(
             status="done" if folder.is_done(file.id) else "pending",
             file=file.file,
             phase=level_of.get(file.id),
-            parallel=phase.project.settings.max_parallel != 1,
+            parallel=parallel,
             deps=deps[file.id],
             after=after.get(file.id, []),
             paths_modify=[each.removeprefix(project_prefix) for each in file.paths],

@@ -49,6 +49,9 @@ class RoadmapPhase:
         """Its cells in the progress table, by lower-case column."""
         return _progress_rows(self._roadmap).get(self.number, {})
 
+    def cell(self, column: str) -> str:
+        return self.row[column].text if column in self.row else ""
+
     def label(self, *names: str) -> str:
         return next((self.labels[name].text for name in names if name in self.labels), "")
 
@@ -67,19 +70,16 @@ class RoadmapPhase:
 
     @property
     def is_complete(self) -> bool:
-        if self.box and self.box.text.strip():
-            return True
-        return "status" in self.row and says_complete(self.row["status"].text)
+        return bool(self.box and self.box.text.strip()) or says_complete(self.cell("status"))
 
     @property
     def milestone(self) -> str:
         """The version in its row of the progress table."""
-        cell = self.row["milestone"].text if "milestone" in self.row else ""
-        return cell.strip(" *").partition(" ")[0]
+        return self.cell("milestone").strip(" *").partition(" ")[0]
 
     @property
     def is_deferred(self) -> bool:
-        status = self.row["status"].text if "status" in self.row else ""
+        status = self.cell("status")
         return bool(re.match(r"(?i)\W*(deferred|cancel|skipped|dropped|superseded)", status))
 
     @property

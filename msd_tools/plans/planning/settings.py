@@ -85,10 +85,6 @@ class Settings:
         return [command for command in written if command]
 
     @property
-    def code_review(self) -> bool:
-        return self.get("workflow.code_review", False)
-
-    @property
     def sub_repos(self) -> list[str]:
         """The project's folders that are repositories of their own."""
         folders = self._find("planning.sub_repos")

@@ -7,7 +7,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 _TAG = re.compile(
-    r"<(/?)(task|name|action|verify|done|acceptance_criteria|automated|objective|success_criteria"
+    r"<(/?)(task|action|verify|done|acceptance_criteria|automated|objective|success_criteria"
     r"|execution_context)((?: [^<>\n]{0,200})?)>"
 )
 _FENCE = re.compile(r"```+([^`\n]?)")

@@ -73,7 +73,7 @@ def in_roadmap(text: str, phase: Phase, unticked: Collection[str] = ()) -> str:
 def in_requirements(text: str, phase: Phase) -> str:
     """REQUIREMENTS.md updated for `phase`: a requirement is complete when all its phases are."""
     complete = phase.status == "complete"
-    doubted = phase.folder.verification() in ("gaps_found", "human_needed", "stale")
+    doubted = phase.verdicts.verification in ("gaps_found", "human_needed", "stale")
     reopened = phase.entry.is_complete and not phase.earns_tick
     if not (complete or doubted or reopened):
         return text

@@ -12,11 +12,14 @@ import yaml
 from msd_tools.errors import Json
 from msd_tools.plans.clock import timestamp
 from msd_tools.plans.findings import Criterion, Finding
-from msd_tools.plans.planning.phase_folder import SEEN_PLANS
 from msd_tools.plans.planning.project import Phase
+from msd_tools.plans.planning.verdicts import SEEN_PLANS, with_seen_plans
 from msd_tools.store import frontmatter
 from msd_tools.store.config import SERIOUS
+from msd_tools.store.files import read_text
+from msd_tools.store.paths import REFERENCES
 
+_TEMPLATE = REFERENCES / "views" / "verification.md"
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&#~]")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 
@@ -27,6 +30,10 @@ def _line(text: str) -> str:
 
 def _inert(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", _line(text))
+
+
+def _yaml(value: object) -> str:
+    return yaml.safe_dump(value, sort_keys=False, allow_unicode=True, width=10**9)
 
 
 def _gaps(
@@ -51,16 +58,6 @@ def _gap(truth: str, reason: str, artifacts: list[Json], missing: list[str]) -> 
     return {"truth": truth, "status": "failed", **facts}
 
 
-def _table(title: str, columns: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
-    lines = [columns, ["---"] * len(columns), *([*map(_inert, row)] for row in rows)]
-    table = "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
-    return [f"## {title}", table] if rows else []
-
-
-def _bullets(title: str, items: Sequence[str]) -> list[str]:
-    return [f"## {title}", "\n".join(f"- {_inert(item)}" for item in items)] if items else []
-
-
 def render(
     phase: Phase,
     status: str,
@@ -70,6 +67,8 @@ def render(
     truths: Mapping[str, str],
 ) -> str:
     """The file's text. `truths` has the wording of the criteria that the report names by id."""
+    from jinja2 import Template  # Slow to import, and most writes are not of a verification.
+
     gaps = _gaps(findings, criteria, truths) if status == "gaps_found" else []
     checks = list(dict.fromkeys(map(_line, human_checks)))
     keys = {
@@ -81,34 +80,16 @@ def render(
         "gaps": gaps,
         "human_verification": [{"test": check} for check in checks if status != "passed"],
     }
-    header = yaml.safe_dump(keys, sort_keys=False, allow_unicode=True, width=10**9)
-    truth_rows = [
-        [c.id, truths.get(c.id, ""), "VERIFIED" if c.met else "FAILED", c.evidence]
-        for c in criteria
-    ]
-    finding_rows = [
-        [each.severity, each.place if each.file else "", each.problem, each.fix]
-        for each in findings
-    ]
-    heading = "Human Verification " + ("Confirmed" if status == "passed" else "Required")
-    blocks = [
-        f"---\n{header}---",
-        f"# Phase {phase.number}: {_inert(phase.name)} Verification Report",
-        f"**Phase Goal:** {_inert(phase.entry.goal) or '-'}",
-        f"**Status:** {status}",
-        *_table("Observable Truths", ["#", "Truth", "Status", "Evidence"], truth_rows),
-        *_table("Findings", ["Severity", "Where", "Problem", "Fix"], finding_rows),
-        *_bullets(heading, checks),
-        *_bullets("Gaps Summary", [gap["reason"] or gap["truth"] for gap in gaps]),
-    ]
-    return "\n\n".join(blocks) + "\n"
+    template = Template(read_text(_TEMPLATE), trim_blocks=True, keep_trailing_newline=True)
+    facts = {"findings": findings, "criteria": criteria, "truths": truths, "checks": checks}
+    body = template.render(facts, phase=phase, status=status, gaps=gaps, inert=_inert)
+    return f"---\n{_yaml(keys)}---\n\n{body}"
 
 
 def with_failed_check(text: str, words: str, plans: Sequence[str]) -> str:
     """A verification with the user's words as one more gap. `plans` are those built so far."""
     said = _line(words)
-    gap = _gap(f"This is mended: {said}", f"User reported: {said}", [], [])
-    item = yaml.safe_dump([gap], sort_keys=False, allow_unicode=True, width=10**9).rstrip()
+    item = _yaml([_gap(f"This is mended: {said}", f"User reported: {said}", [], [])]).rstrip()
     # The earlier gaps stay as written, since they may not be valid YAML.
     earlier = frontmatter.split(text)[0].get("gaps", frontmatter.Entry())
     if block := re.search(r"\n( *)- ", earlier.raw):
@@ -118,9 +99,8 @@ def with_failed_check(text: str, words: str, plans: Sequence[str]) -> str:
     if item not in gaps:
         text = frontmatter.put(text, "gaps", f"{gaps}\n{item}")
         text = f"{text.rstrip()}\n\n## Failed Human Check\n\n{_inert(words)}\n"
-    text = frontmatter.put(text, SEEN_PLANS, json.dumps(list(plans), ensure_ascii=False))
     text = re.sub(r"(?m)^\*\*Status:\*\* .*", "**Status:** gaps_found", text, count=1)
-    return frontmatter.put(text, "status", "gaps_found")
+    return frontmatter.put(with_seen_plans(text, plans), "status", "gaps_found")
 
 
 def with_debt(text: str, debt: Sequence[tuple[str, Finding]]) -> str:

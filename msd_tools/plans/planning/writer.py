@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -11,16 +10,18 @@ from pathlib import Path
 from msd_tools.errors import Json
 from msd_tools.plans.findings import Criterion, Finding
 from msd_tools.plans.mode import PHASE_MODE, RunMode
+from msd_tools.plans.model import Plan
 from msd_tools.plans.planning import position, summaries, ticks
 from msd_tools.plans.planning.documents import documents
 from msd_tools.plans.planning.lock import planning_locked
-from msd_tools.plans.planning.phase_folder import SEEN_PLANS, PhaseFolder
+from msd_tools.plans.planning.names import phase_name
+from msd_tools.plans.planning.phase_folder import PhaseFolder
 from msd_tools.plans.planning.phases import planning_of
-from msd_tools.plans.planning.project import Phase, Project
+from msd_tools.plans.planning.project import Phase
 from msd_tools.plans.planning.settings import Settings, load_settings
+from msd_tools.plans.planning.verdicts import Report, with_seen_plans
 from msd_tools.plans.planning.verification import render, with_debt, with_failed_check
 from msd_tools.plans.writer import PlanWriter, Progress, StatusUpdate
-from msd_tools.store import frontmatter
 from msd_tools.store.config import Config
 from msd_tools.store.files import edit_text, optional_text, read_text, write_atomic
 from msd_tools.store.paths import REFERENCES
@@ -31,30 +32,26 @@ _ACCEPTED = REFERENCES / "templates" / "planning" / "SUMMARY-accepted.md"
 
 
 class PhaseWriter(PlanWriter):
-    @property
-    def _folder(self) -> Path:
-        return self.plan.top / self.plan.path
-
-    @property
-    def _planning(self) -> Path:
-        return planning_of(self._folder)
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan)
+        self._folder = plan.top / plan.path
+        self._planning = planning_of(self._folder)
 
     def _phase(self) -> Phase:
         """Read afresh each time, since agents write in the folder between calls."""
-        return Phase(Project(self._planning), self._folder)
+        return Phase.at(self._folder)
 
     def _from_top(self, path: Path) -> str:
         return path.relative_to(self.plan.top).as_posix()
 
     @cached_property
     def settings(self) -> Settings:
-        settings = load_settings(self._planning)
-        return settings.for_phase(PhaseFolder(self._folder).number)
+        return load_settings(self._planning).for_phase(phase_name(self._folder.name)[0])
 
     def run_mode(self) -> RunMode:
         return replace(
             PHASE_MODE,
-            gates="all" if self.settings.code_review else "none",
+            gates="all" if self.settings.get("workflow.code_review", False) else "none",
             verifies=self.settings.verifier,
             defers_checkpoints=self.settings.yolo,
             model_profile=self.settings.raw,
@@ -64,22 +61,14 @@ class PhaseWriter(PlanWriter):
         return self.settings.capping(config)
 
     def brief_facts(self, role: str, task_id: str) -> Json:
+        facts: Json = {"documents": documents(self.plan, role, task_id)}
         if role != VERIFIER:
-            summary = self.summary_path(task_id)
-            return {"documents": documents(self.plan, role, task_id), "summary_path": summary}
-        goal = self.goal()
-        return {"documents": documents(self.plan, role), "goal": goal, "criteria": self.criteria()}
-
-    def goal(self) -> str:
+            return facts | {"summary_path": self.summary_path(task_id)}
         phase = self._phase()
-        return phase.entry.goal or phase.name
+        return facts | {"goal": phase.entry.goal or phase.name, "criteria": self._criteria(phase)}
 
-    def criteria(self) -> dict[str, str]:
-        """What the verifier judges: the roadmap's success criteria and the phase's requirements.
-
-        Where the roadmap gives neither, the plans' own criteria.
-        """
-        phase = self._phase()
+    def _criteria(self, phase: Phase) -> dict[str, str]:
+        """What the verifier judges: what the roadmap asks of the phase, else what its plans do."""
         stated = {f"SC-{n}": text for n, text in enumerate(phase.entry.success_criteria, 1)}
         stated |= {each: text or each for each, text in phase.requirements.items()}
         return stated or self._plans_criteria()
@@ -115,9 +104,8 @@ class PhaseWriter(PlanWriter):
     def verification(self) -> str | None:
         """Its verdict. A ticked or shipped phase has passed, whatever its file says."""
         phase = self._phase()
-        return (
-            "passed" if phase.is_closed and not phase.folder.left else phase.folder.verification()
-        )
+        is_over = phase.is_closed and not phase.folder.left
+        return "passed" if is_over else phase.verdicts.verification
 
     def written_files(self) -> list[str]:
         folder = PhaseFolder(self._folder)
@@ -144,17 +132,10 @@ class PhaseWriter(PlanWriter):
         path = folder.document("VERIFICATION")
         if path is None or not (unseen := {*folder.left, *reopened}):
             return
-
-        def without_unseen(text: str) -> str:
-            listed = frontmatter.split(text)[0].get(SEEN_PLANS)
-            if listed and unseen.isdisjoint(listed.items):
-                return text
-            kept = [
-                each for each in (listed.items if listed else folder.done) if each not in unseen
-            ]
-            return frontmatter.put(text, SEEN_PLANS, json.dumps(kept, ensure_ascii=False))
-
-        edit_text(path, without_unseen)
+        seen = Report(path).seen
+        kept = [each for each in (folder.done if seen is None else seen) if each not in unseen]
+        if kept != seen:
+            edit_text(path, lambda text: with_seen_plans(text, kept))
 
     def write_verification(
         self,
@@ -163,7 +144,8 @@ class PhaseWriter(PlanWriter):
         criteria: Sequence[Criterion],
         human_checks: Sequence[str],
     ) -> None:
-        phase, truths = self._phase(), self._plans_criteria() | self.criteria()
+        phase = self._phase()
+        truths = self._plans_criteria() | self._criteria(phase)
         text = render(phase, status, findings, criteria, human_checks, truths)
         edit_text(phase.folder.document_path("VERIFICATION"), lambda _: text)
         self._follow_files()

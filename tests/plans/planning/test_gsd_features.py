@@ -7,10 +7,10 @@ import pytest
 
 from msd_tools.errors import MsdError
 from msd_tools.plans.load import load_plan
-from msd_tools.plans.planning.fingerprint import digest
 from msd_tools.plans.planning.lock import planning_locked
-from msd_tools.plans.planning.phase_folder import PhaseFolder
+from msd_tools.plans.planning.project import Phase
 from msd_tools.plans.planning.settings import Settings
+from msd_tools.plans.planning.verdicts import digest
 from msd_tools.policy.profiles import phase_model
 from msd_tools.store import lock
 from msd_tools.store.config import load_config
@@ -77,9 +77,9 @@ def test_a_verification_is_stale_once_a_file_that_it_covers_changes(shop):
     files = ["a.py", f"{PHASE}/03-01-PLAN.md", f"{PHASE}/03-02-PLAN.md"]
     keys = f"covered_files: {json.dumps(files)}\ncovered_digest: {digest(shop.top, files)}"
     shop.write(f"{PHASE}/03-VERIFICATION.md", f"---\nstatus: passed\n{keys}\n---\n")
-    assert PhaseFolder(shop.top / PHASE).verification() == "passed"
+    assert Phase.at(shop.top / PHASE).verdicts.verification == "passed"
     shop.write("a.py", "two\n")
-    assert PhaseFolder(shop.top / PHASE).verification() == "stale"
+    assert Phase.at(shop.top / PHASE).verdicts.verification == "stale"
 
 
 def test_gsds_roadmap_lock_is_waited_for_unless_it_is_abandoned(shop, monkeypatch):

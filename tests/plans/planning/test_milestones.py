@@ -5,7 +5,7 @@ import pytest
 from msd_tools.errors import MsdError
 from msd_tools.plans.planning.position import follow_run
 from msd_tools.plans.planning.project import Project
-from msd_tools.plans.planning.standing import standing
+from msd_tools.views.project_status import standing
 from tests.plans.planning.support import PHASE, ROADMAP, read, write_plan, write_summary
 
 TICKED = ROADMAP.replace("[ ] **Phase 3", "[x] **Phase 3")
@@ -56,7 +56,7 @@ def test_a_failed_acceptance_check_is_a_gap_until_a_plan_answers_it(shop):
     write_summary(shop, "03-03")
     assert standing(phase(shop), "3").state == "human_needed"
     shop.write(f"{PHASE}/03-UAT.md", FAILED_UAT.replace("failed", "resolved"))
-    assert phase(shop).folder.failed_acceptance() == []
+    assert phase(shop).verdicts.failed_acceptance == []
 
 
 @pytest.mark.parametrize(
@@ -131,3 +131,11 @@ def test_a_roadmap_in_milestones_is_no_archive_while_it_is_under_way(shop):
     shop.write(".planning/milestones/v1.1-ROADMAP.md", ROADMAP)
     shop.write(".planning/ROADMAP.md", "- ✅ **v1.0 First**\n- 🚧 **v1.1 Accounts**\n")
     assert phase(shop).is_open
+
+
+def test_one_reading_of_a_project_reads_the_requirements_once(shop):
+    shop.write(".planning/ROADMAP.md", "### Phase 3: Login\n\n### Phase 4: Pay\n")
+    login, pay = Project(shop.top / ".planning").phases
+    assert login.requirement_ids == ["AUTH-01", "AUTH-02"]
+    shop.write(".planning/REQUIREMENTS.md", "")
+    assert pay.requirements == {"AUTH-02": "A session ends", "PAY-01": "A user pays"}

@@ -15,6 +15,7 @@ from msd_tools.plans.planning.edits.phase_list import files, set_state_keys
 from msd_tools.plans.planning.phases import phase_folders
 from msd_tools.plans.planning.project import Project
 from msd_tools.plans.planning.roadmap import boxes
+from msd_tools.plans.planning.verdicts import Report
 from msd_tools.store import frontmatter, state_file
 from msd_tools.store.files import edit_text, optional_text, write_atomic
 
@@ -32,15 +33,16 @@ def open_work(project: Project) -> Iterator[str]:
     planning = project.planning
     reports = [*planning.glob("debug/*.md"), *planning.glob("*-MILESTONE-AUDIT.md")]
     lists = [planning / "REQUIREMENTS.md"]
-    for phase in (each for each in project.all_phases if not each.is_shipped):
+    for phase in project.unshipped:
         if not phase.is_done:
             yield f"Phase {phase.number} ({phase.name}) is {phase.status}"
-        yield from (f"{path.name} has failed checks" for path in phase.folder.failed_acceptance())
+        for report in phase.verdicts.failed_acceptance:
+            yield f"{report.path.name} has failed checks"
         for kind in ("UAT", "VERIFICATION", "SECURITY"):
             reports += phase.folder.documents(kind)
         lists.append(phase.folder.path / "deferred-items.md")
     for path in sorted(reports):
-        status = frontmatter.value_of(optional_text(path), "status").lower()
+        status = Report(path).status
         if status not in ("", *_SETTLED) and path.name.split("-")[0] not in project.archive.shipped:
             yield f"{path.relative_to(planning).as_posix()} is {status}"
     for path in lists:
@@ -81,8 +83,7 @@ def complete(planning: Path, version: str, name: str, leave_open: bool) -> Json:
 
 def _record(planning: Path, version: str, name: str, leave_open: bool) -> Json:
     project = Project(planning)
-    phases = [each for each in project.all_phases if not each.is_shipped]
-    done, left = [each for each in phases if each.is_done], list(open_work(project))
+    done, left = [each for each in project.unshipped if each.is_done], list(open_work(project))
     if version in project.archive.shipped or any(planning.glob(f"milestones/{version}-R*.md")):
         raise MsdError("shipped", f"{version} is already in the archive", "Name another version.")
     if not done:
@@ -96,7 +97,7 @@ def _record(planning: Path, version: str, name: str, leave_open: bool) -> Json:
         "date": date.today().isoformat(),
         "phases": {each.number: each.name for each in done},
         "folders": [each.folder.path.name for each in done],
-        "phases_remain": len(done) < len(phases),
+        "phases_remain": len(done) < len(project.unshipped),
         "open_work": left,
     }
 
@@ -127,7 +128,7 @@ def _folded(text: str, record: Json) -> str:
     text = roadmap_text.before_phases(text, f"{opening}</details>")
     for number in record["phases"]:
         # GSD would count a row that stayed towards the next milestone's progress.
-        text = roadmap_text.without(text, number, "box", "section", "row")
+        text = roadmap_text.without(text, number)
     return text.replace(opening, f"{opening}{lines}\n")
 
 
@@ -137,6 +138,6 @@ def _with_entry(text: str, record: Json) -> str:
     entry = f"{heading}\n\n**Phases completed:** {', '.join(record['phases'])}\n"
     if record["open_work"]:
         entry += "\n**Left open:**\n" + "".join(f"- {line}\n" for line in record["open_work"])
-    return (
-        text if heading in text else roadmap_text.before_heading(text or "# Milestones", "", entry)
-    )
+    if heading in text:
+        return text
+    return roadmap_text.before_heading(text or "# Milestones", "", entry)

@@ -81,7 +81,7 @@ def remove(planning: Path, argument: str) -> Json:
     if folder.exists():
         kept.mkdir(parents=True, exist_ok=True)
         folder.rename(kept / folder.name)
-    shorter = roadmap_text.without(text, number, "box", "section", "row")
+    shorter = roadmap_text.without(text, number)
     # ROADMAP.md is written last, so that a repeat after a kill still finds the phase.
     rest = Project(planning)
     rest.roadmap = parse_roadmap(shorter)
@@ -98,15 +98,16 @@ def remove(planning: Path, argument: str) -> Json:
 
 def _make_room_for(project: Project, number: str) -> None:
     """Move the position to a new phase, if that comes before one that has not begun."""
-    new, at_hand = project.phase(number), position.phase_at_hand(project)
-    waits = at_hand and (at_hand.folder.done or order(at_hand.number) < order(new.number))
+    new = project.phase(number)
+    at_hand = position.phase_at_hand(project) or new
+    waits = at_hand.folder.done or order(at_hand.number) < order(new.number)
     _move_position(at_hand if waits else new)
 
 
-def _move_position(phase: Phase | None) -> None:
+def _move_position(phase: Phase) -> None:
     """Point STATE.md at this phase."""
-    state = phase.project.text_of("STATE.md") if phase else ""
-    if phase and state and position.current_phase(state) != phase.number:
+    state = phase.project.text_of("STATE.md")
+    if state and position.current_phase(state) != phase.number:
         moved = position.follow_run(state, phase, phase.status)
         edit_text(phase.project.planning / "STATE.md", lambda _: moved)
 

@@ -29,10 +29,10 @@ def places(text: str, entry: RoadmapPhase) -> dict[str, tuple[int, int]]:
     return found
 
 
-def without(text: str, number: str, *parts: str) -> str:
+def without(text: str, number: str) -> str:
     entry = parse_roadmap(text).get(number)
     found = places(text, entry) if entry and not (entry.folded and entry.is_complete) else {}
-    for start, end in sorted((found[part] for part in parts if part in found), reverse=True):
+    for start, end in sorted(found.values(), reverse=True):
         text = text[:start] + text[end:]
     return text
 
