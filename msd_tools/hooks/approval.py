@@ -20,13 +20,13 @@ _SAFE_COMMANDS = {
 
 
 def approve(event: Event) -> Json | None:
-    # In other modes the permission request must come, since its answer opens the copies to Bash.
-    if event.agent and event.get("permission_mode") == "dontAsk" and "file_path" in event.input:
+    # Only this mode refuses without a permission request, whose answer opens the copies to Bash.
+    if event.agent and event.mode == "dontAsk" and "file_path" in event.input:
         from msd_tools.hooks.gate_folders import permit_file
 
         if permission := permit_file(event):
             return permission
-    if event.get("tool_name") == "Read":
+    if event.tool == "Read":
         path = (event.cwd / event.input.get("file_path", "")).resolve()
         return event.allow() if path.is_relative_to(Path(REFERENCES).resolve()) else None
     if event.agent and event.review_tickets():
@@ -40,17 +40,16 @@ def approve(event: Event) -> Json | None:
 def _approve_command(event: Event) -> Json | None:
     from msd_tools.hooks import consent, gate_folders, permissions, shell
 
-    command = shell.command_of(event)
-    for program, *arguments in shell.calls_of(command):
+    for program, *arguments in shell.calls_of(event.command):
         is_msd = os.path.basename(program) == "msd-tools"
         if is_msd and arguments[:1] == ["allow"]:
             return permissions.put_to_user(event, arguments[1:])
         if is_msd and (objection := consent.objection(event, arguments)):
             return objection
     # Only bash's quoting is known well enough to approve anything.
-    if event.get("tool_name") != "Bash" or event.input.get("dangerouslyDisableSandbox"):
+    if event.tool != "Bash" or event.input.get("dangerouslyDisableSandbox"):
         return None
-    words = shell.single_call(command.strip().removesuffix(" 2>&1")) or []
+    words = shell.single_call(event.command.strip().removesuffix(" 2>&1")) or []
     if words[:1] != ["msd-tools"] or _SAFE_COMMANDS.isdisjoint(words[1:2]):
         return gate_folders.permit_command(event)
     needs_user = consent.needs_consent(words[1:]) and not consent.typed_in(event)

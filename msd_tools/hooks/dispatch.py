@@ -7,20 +7,17 @@ import re
 from msd_tools.engine.effects import tickets
 from msd_tools.engine.turns import turn
 from msd_tools.errors import Json, MsdError
-from msd_tools.hooks.event import Event
+from msd_tools.hooks.event import Event, without_nulls
 from msd_tools.machine.events.tickets import AgentIdentified
-from msd_tools.machine.ticket import Ticket
 from msd_tools.messages import say
 from msd_tools.store.roles import AGENT_ROLES
 
 _TICKET = re.compile(rf"[A-Za-z0-9][A-Za-z0-9.-]*-(?:{'|'.join(AGENT_ROLES)})-\d+-\w{{4}}\b")
 _SEARCHED = 2000
-# A worktree of the agent's own would lack the uncommitted work of earlier tasks.
-_DECIDED_BY_MSD = ("prompt", "subagent_type", "model", "effort", "isolation")
 
 
 def expand_ticket(event: Event) -> Json | None:
-    run, resumes = event.read_run(), event.get("tool_name") == "SendMessage"
+    run, resumes = event.read_run(), event.tool == "SendMessage"
     keys = ("message", "summary") if resumes else ("prompt", "description")
     named = _TICKET.findall(" ".join(str(event.input.get(key, ""))[:_SEARCHED] for key in keys))
     ticket = next((run.tickets[name] for name in named if name in run.tickets), None)
@@ -37,7 +34,10 @@ def expand_ticket(event: Event) -> Json | None:
     if resumes:
         message = {"to": ticket.resume, "summary": ticket.id, "message": brief}
         return event.allow(updatedInput=message)
-    return event.allow(updatedInput=_agent_call(event, ticket, brief))
+    call = event.input | {"prompt": brief, "subagent_type": ticket.agent or "general-purpose"}
+    # A worktree of the agent's own would lack the uncommitted work of earlier tasks.
+    call |= {"model": ticket.model, "effort": ticket.effort, "isolation": None}
+    return event.allow(updatedInput=without_nulls(call))
 
 
 def _claim(event: Event, ticket_id: str, resumes: bool) -> str:
@@ -51,9 +51,3 @@ def _claim(event: Event, ticket_id: str, resumes: bool) -> str:
         if ticket.agent_id != agent:
             context.record(AgentIdentified(ticket_id, agent))
         return tickets.hand_over(context, ticket_id, event.get("tool_use_id", "unknown"))
-
-
-def _agent_call(event: Event, ticket: Ticket, brief: str) -> Json:
-    decided = (brief, ticket.agent or "general-purpose", ticket.model, ticket.effort, None)
-    call = event.input | dict(zip(_DECIDED_BY_MSD, decided, strict=True))
-    return {key: value for key, value in call.items() if value is not None}

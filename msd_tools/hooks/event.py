@@ -18,12 +18,20 @@ if TYPE_CHECKING:
 
 class Event:
     def __init__(self, payload: Json) -> None:
-        self.get = _without_nulls(payload).get
+        self.get = without_nulls(payload).get
         self.name: str = self.get("hook_event_name", "")
         self.session: str = self.get("session_id", "")
         self.agent: str | None = self.get("agent_id")
-        self.input = _without_nulls(self.get("tool_input", {}))
+        self.tool: str = self.get("tool_name", "")
+        self.mode: str = self.get("permission_mode", "")
+        self.input = without_nulls(self.get("tool_input", {}))
         self.cwd = Path(self.get("cwd", "."))
+
+    @property
+    def command(self) -> str:
+        """PowerShell's reads as bash's once its paths and escapes are respelled."""
+        text: str = self.input.get("command", "")
+        return text.replace("\\", "/").replace("`", "\\") if self.tool == "PowerShell" else text
 
     @property
     def running(self) -> dict[str, Json]:
@@ -87,7 +95,7 @@ class Event:
         return self.answer(permissionDecision="deny", permissionDecisionReason=reason)
 
 
-def _without_nulls(fields: Json) -> Json:
+def without_nulls(fields: Json) -> Json:
     return {key: value for key, value in fields.items() if value is not None}
 
 

@@ -27,7 +27,7 @@ def permit_file(event: Event) -> Json | None:
     if not any(map(path.is_relative_to, folders)):
         return None
     parts = {part.casefold() for part in path.relative_to(root).parts}
-    if event.get("tool_name") != "Read" and parts & _SETTINGS_FOLDERS:
+    if event.tool != "Read" and parts & _SETTINGS_FOLDERS:
         return None
     if event.name == "PreToolUse":
         return event.allow()
@@ -40,7 +40,7 @@ def permit_command(event: Event) -> Json | None:
     from msd_tools.hooks.permissions import allows_gate_commands
 
     # In auto mode, an approval would skip the client's own check.
-    is_ruled = event.get("permission_mode") in ("default", "acceptEdits", "dontAsk")
+    is_ruled = event.mode in ("default", "acceptEdits", "dontAsk")
     if not is_ruled or event.get("agent_type") not in GATE_AGENTS.values():
         return None
     if _stays_in_copies(event) and allows_gate_commands(event) and _slots(event):
@@ -53,7 +53,7 @@ def _stays_in_copies(event: Event) -> bool:
     from msd_tools.hooks import shell
     from msd_tools.hooks.shell_calls import program_of, read_calls, shell_table
 
-    command, root = shell.command_of(event), root_for(event.top)
+    command, root = event.command, root_for(event.top)
 
     def is_inside(path: str) -> bool:
         return (event.cwd / os.path.expanduser(path)).resolve().is_relative_to(root)

@@ -16,7 +16,7 @@ from msd_tools.machine.ticket import Ticket
 from msd_tools.messages import say, shell_word
 from msd_tools.policy.paths import is_litter
 from msd_tools.store.config import Config
-from msd_tools.store.roles import EXECUTOR, GATES
+from msd_tools.store.roles import EXECUTOR, GATE_AGENTS
 
 _PROGRAMS = ("msd-tools", "msd-check")
 _ORCHESTRATORS_CALLS = (
@@ -33,48 +33,47 @@ _PLAN_WRITING_CALLS = ("state update", "state patch", "state advance-plan", "git
 
 
 def guard(event: Event) -> Json | None:
-    command = shell.command_of(event)
     named = event.input.get("file_path") or event.input.get("notebook_path")
     try:
         run = event.read_run()
     except MsdError as error:
         # Nobody's role is known now, so everybody is kept from what could not be undone.
-        if loss := _loss(event, Config(), command):
+        if loss := _loss(event, Config()):
             return event.deny(f"{loss} {say('guard.damaged', error=error)}")
         raise
     ticket = event.ticket_in(run)
     in_the_run = event.session == run.session.id and run.running
     if not ticket and not in_the_run:
         return None
-    paths = places.from_top(event, [named] if named else shell.written_paths(command))
+    paths = places.from_top(event, [named] if named else shell.written_paths(event.command))
     paths = [path for path in paths if named or not is_litter(path, run.config)]
-    reason = _first_misuse(event, run, ticket, command)
+    reason = _first_misuse(event, run, ticket)
     # While the user directs the session, what it does for them is not the run's.
     if ticket or not run.session.user_has_floor:
-        reason = reason or _loss(event, run.config, command)
-        reason = reason or _trespass(event, run, ticket, command, paths)
+        reason = reason or _loss(event, run.config)
+        reason = reason or _trespass(event, run, ticket, paths)
     if reason:
         return event.deny(reason)
     if ticket and not ticket.outcome:
-        _note(event, ticket, run, paths, bool(command))
+        _note(event, ticket, run, paths)
     return None
 
 
 def guard_review(event: Event) -> Json | None:
     """Keep a review's gates out of the real tree. A review has no run, so their type tells them."""
-    agent = event.get("agent_type", "").removeprefix("msd:")
-    if all(gate.agent != f"msd:{agent}" for gate in GATES.values()):
+    if "msd:" + event.get("agent_type", "").removeprefix("msd:") not in GATE_AGENTS.values():
         return None
-    command, named, config = shell.command_of(event), event.input.get("file_path"), Config()
-    targets = [named] if named else [*shell.written_paths(command), *shell.removed_paths(command)]
+    named, config = event.input.get("file_path"), Config()
+    changed = shell.written_paths(event.command) + shell.removed_paths(event.command)
+    targets = [named] if named else changed
     if any(named or not is_litter(path, config) for path in places.from_top(event, targets)):
         return event.deny(say("guard.gate"))
-    loss = _loss(event, config, command)
+    loss = _loss(event, config)
     return event.deny(loss) if loss else None
 
 
-def _first_misuse(event: Event, run: Run, ticket: Ticket | None, command: str) -> str | None:
-    for program, *words in shell.calls_of(command) if "msd-" in command else []:
+def _first_misuse(event: Event, run: Run, ticket: Ticket | None) -> str | None:
+    for program, *words in shell.calls_of(event.command) if "msd-" in event.command else []:
         if os.path.basename(program) in _PROGRAMS and (why := _misuse(event, run, ticket, words)):
             return why
     return None
@@ -110,17 +109,17 @@ def _may_commit(run: Run, ticket: Ticket, words: list[str]) -> bool:
     return ticket.role == EXECUTOR and not ticket.outcome and named == ticket.task
 
 
-def _loss(event: Event, config: Config, command: str) -> str | None:
+def _loss(event: Event, config: Config) -> str | None:
     """What nobody may do during a run, since it takes uncommitted work or cannot be undone."""
-    if call := shell.is_harmful_git(command, partial(places.is_scratch, event, command)):
+    if call := shell.is_harmful_git(event.command, partial(places.is_scratch, event)):
         return say("guard.git", call=call)
-    removed = shell.removed_paths(command)
+    removed = shell.removed_paths(event.command)
     if any(places.takes(event, pattern, ".git") for pattern in removed):
         return say("guard.git_folder")
-    is_write = event.get("tool_name") == "Write" and "file_path" in event.input
-    targets = [event.input["file_path"]] if is_write else shell.overwritten_paths(command)
+    is_write = event.tool == "Write" and "file_path" in event.input
+    targets = [event.input["file_path"]] if is_write else shell.overwritten_paths(event.command)
     overwritten = places.from_top(event, set(targets) - set(removed))
-    shown = shell.shown_paths(command)
+    shown = shell.shown_paths(event.command)
     if restored := set(overwritten) & {*shown, *places.from_top(event, shown)}:
         return say("guard.git", call=f"git show > {min(restored)}")
     # A copy into a folder leaves the rest of it be.
@@ -130,11 +129,9 @@ def _loss(event: Event, config: Config, command: str) -> str | None:
     return None
 
 
-def _trespass(
-    event: Event, run: Run, ticket: Ticket | None, command: str, paths: list[str]
-) -> str | None:
+def _trespass(event: Event, run: Run, ticket: Ticket | None, paths: list[str]) -> str | None:
     """A write that is not this caller's to make."""
-    removed = shell.removed_paths(command)
+    removed = shell.removed_paths(event.command)
     deleted = [path for path in places.from_top(event, removed) if not is_litter(path, run.config)]
     paths = paths + deleted
     if not paths:
@@ -168,14 +165,14 @@ def _is_summary_of(name: str, plan_id: str) -> bool:
     return f"{plan_id}-".startswith(stem) or plan_id in stem
 
 
-def _note(event: Event, ticket: Ticket, run: Run, paths: list[str], shell_used: bool) -> None:
+def _note(event: Event, ticket: Ticket, run: Run, paths: list[str]) -> None:
     """Record who wrote which file, and who could have, for sorting out the changes later."""
     notes: list[Wrote | UsedShell | AgentIdentified] = []
     if ticket.role == EXECUTOR:
         written = run.tasks[ticket.task].change.written
         if new := [path for path in paths if path not in written]:
             notes.append(Wrote(ticket.task, new))
-    if shell_used and not ticket.used_shell:
+    if event.command and not ticket.used_shell:
         notes.append(UsedShell(ticket.id))
     if not ticket.agent_id:
         notes.append(AgentIdentified(ticket.id, event.agent))

@@ -32,8 +32,7 @@ def due_text(run: Run) -> str:
 
 def stopped_line(run: Run) -> str:
     use_language(run.config.language)
-    resume = run.resume_command
-    return say("note.stopped", state=word(run.state), reason=run.reason, resume=resume)
+    return say("note.stopped", state=word(run.state), reason=run.reason, resume=run.resume_command)
 
 
 def user_answered(event: Event) -> None:
@@ -69,21 +68,13 @@ def _hear(event: Event, run: Run, takes_floor: bool) -> None:
             context.record(UserSpoke(takes_floor))
 
 
-def after_other_task(event: Event, run: Run) -> Json | None:
-    """Say what is due after any background result, since it may be a check's."""
-    if not event.is_orchestrator_of(run):
-        return None
-    return event.answer(additionalContext=say("prompt.next", due=due_text(run)))
-
-
 def session_started(event: Event) -> Json | None:
     run = event.read_run()
     if not run.running:
         return None
     if event.get("source") == "clear":
         use_language(run.config.language)
-        resume = run.resume_command
-        return {"systemMessage": say("note.cleared", resume=resume)}
+        return {"systemMessage": say("note.cleared", resume=run.resume_command)}
     if event.get("source") != "compact" or not event.is_orchestrator_of(run):
         return None
     reminder = say("prompt.compacted", plan=run.plan, due=due_text(run))

@@ -1,9 +1,10 @@
-"""The entry point of every hook: `msd-tools hook typed|approve|open`, with the event on stdin."""
+"""The entry point of every hook: `msd-tools hook NAME`, with the event on stdin."""
 
 from __future__ import annotations
 
 import json
 import sys
+from importlib import import_module
 
 from msd_tools.errors import Json, MsdError
 from msd_tools.hooks.event import Event
@@ -14,69 +15,41 @@ _FIELDS = {
     dict: ("tool_input",),
     list: ("background_tasks",),
 }
-_MOVING_TOOLS = ("Agent", "SendMessage", "SubagentHandback")
+_ALWAYS = {
+    "typed": "slash_command.command_typed",
+    "approve": "approval.approve",
+    "copies": "gate_folders.permit_file",
+}
+# The hook `open` goes by the event and its tool, or else by the event alone.
+_WHILE_OPEN = {
+    "PreToolUse": "guards.guard",
+    "PreToolUse Agent": "dispatch.expand_ticket",
+    "PreToolUse SendMessage": "dispatch.expand_ticket",
+    "PreToolUse SubagentHandback": "results.hand_back",
+    "PermissionRequest Bash": "permissions.load_into_session",
+    "PostToolUse Agent": "results.call_returned",
+    "PostToolUse SendMessage": "results.message_sent",
+    "PostToolUse AskUserQuestion": "loop.user_answered",
+    "PostToolUseFailure": "results.call_failed",
+    "SubagentStop": "results.agent_stopped",
+    "StopFailure": "results.api_failed",
+    "UserPromptSubmit": "results.prompt_arrived",
+    "Stop": "loop.orchestrator_stopped",
+    "SessionStart": "loop.session_started",
+}
 
 
 def respond(hook: str, payload: Json) -> Json | None:
     """Pass an event to its handler, importing only that one: hooks run on every tool call."""
     _validate(payload)
-    event = Event(payload)
-    if hook == "typed":
-        from msd_tools.hooks.slash_command import command_typed
-
-        return command_typed(event)
-    if hook == "approve":
-        from msd_tools.hooks.approval import approve
-
-        return approve(event)
-    if hook == "review":
-        from msd_tools.hooks.gate_folders import permit_file
-
-        return permit_file(event)
-    if hook != "open" or not event.plan:
+    event, handler = Event(payload), _ALWAYS.get(hook)
+    if hook == "open" and event.plan:
+        handler = _WHILE_OPEN.get(f"{event.name} {event.tool}") or _WHILE_OPEN.get(event.name)
+    if not handler:
         return None
-    if event.name == "PreToolUse" and event.get("tool_name") not in _MOVING_TOOLS:
-        from msd_tools.hooks.guards import guard
-
-        return guard(event)
-    if event.name == "PermissionRequest" and event.get("tool_name") == "Bash":
-        from msd_tools.hooks.permissions import load_into_session
-
-        return load_into_session(event)
-    if event.name == "PermissionRequest":
-        from msd_tools.hooks.gate_folders import permit_file
-
-        return permit_file(event)
-    return _move_run(event)
-
-
-def _move_run(event: Event) -> Json | None:
-    from msd_tools.hooks import dispatch, loop, results
-
-    match event.name, event.get("tool_name"):
-        case "PreToolUse", "Agent" | "SendMessage":
-            return dispatch.expand_ticket(event)
-        case "PreToolUse", "SubagentHandback":
-            return results.hand_back(event)
-        case "PostToolUse", "Agent":
-            return results.call_returned(event)
-        case "PostToolUse", "SendMessage":
-            return results.message_sent(event)
-        case "PostToolUse", "AskUserQuestion":
-            loop.user_answered(event)
-        case "PostToolUseFailure", "Agent" | "SendMessage":
-            return results.call_failed(event)
-        case "SubagentStop", _:
-            return results.agent_stopped(event)
-        case "StopFailure", _:
-            results.api_failed(event)
-        case "UserPromptSubmit", _:
-            return results.prompt_arrived(event)
-        case "Stop", _:
-            return loop.orchestrator_stopped(event)
-        case "SessionStart", _:
-            return loop.session_started(event)
-    return None
+    module, function = handler.split(".")
+    answer: Json | None = getattr(import_module(f"msd_tools.hooks.{module}"), function)(event)
+    return answer
 
 
 def _validate(fields: Json) -> None:

@@ -42,7 +42,7 @@ def offer(event: Event, argument: str) -> str:
     with suppress(MsdError):  # `init` itself reports a plan that cannot be read.
         plan = load_plan(argument, event.cwd)
         rules = ["Bash(msd-check *)", *rules_for(_checks(plan)), GATE_RULE]
-        if event.get("permission_mode") == "default":
+        if event.mode == "default":
             rules.append("Edit(/**)")
         present = _own_rules(event) + _rules_in(_project(event) / ".claude/settings.json")
         if missing := [rule for rule in dict.fromkeys(rules) if rule not in present]:
@@ -112,7 +112,7 @@ def load_into_session(event: Event) -> Json | None:
     """
     asked = json.loads(optional_text(msd_dir(event.top) / _ASKED) or "{}")
     added = asked.get("added", []) if asked.get("session") == event.session else []
-    call = " ".join(shell.single_call(shell.command_of(event)) or [])
+    call = " ".join(shell.single_call(event.command) or [])
     if event.input.get("dangerouslyDisableSandbox") or not any(
         fnmatchcase(f"Bash({call}{end})", rule) for rule in added for end in ("", " ")
     ):
@@ -127,7 +127,7 @@ def load_into_session(event: Event) -> Json | None:
 def _may_ask(event: Event) -> bool:
     typed = consent.typed_in(event)
     is_attended = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") == "1"
-    prompts = event.get("permission_mode") in ("default", "acceptEdits")
+    prompts = event.mode in ("default", "acceptEdits")
     return bool(typed and typed.get("may_ask")) and is_attended and prompts and not event.agent
 
 

@@ -53,7 +53,7 @@ def _fits(name: str, pattern: str) -> bool:
     return name == pattern or (not is_hidden and fnmatchcase(name, pattern))
 
 
-def is_scratch(event: Event, command: str, folder: str) -> bool:
+def is_scratch(event: Event, folder: str) -> bool:
     """Whether git would act there on a temporary repository that shares nothing with this one."""
     path = (event.cwd / os.path.expanduser(folder)).resolve()
     temporary = (Path(each).resolve() for each in (tempfile.gettempdir(), "/tmp", "/var/tmp"))
@@ -64,7 +64,7 @@ def is_scratch(event: Event, command: str, folder: str) -> bool:
     if top := find_top(path):
         # A linked working tree shares its branches. After a failed `cd`, git runs in the project.
         return (top / ".git").is_dir() and path.exists()
-    return any({"init", "clone", "cp"} & set(words) for words in shell.calls_of(command))
+    return any({"init", "clone", "cp"} & set(words) for words in shell.calls_of(event.command))
 
 
 def untracked_secrets(event: Event, patterns: list[str], config: Config) -> list[str]:

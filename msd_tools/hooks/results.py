@@ -33,24 +33,20 @@ _STATUS = re.compile(r"<status>(\w+)</status>\s*(?:<summary>([^<]*))?")
 
 
 def _bind(
-    context: RunContext,
-    ticket_id: str,
-    agent: str | None,
-    background: bool = False,
-    delivered: bool = False,
+    context: RunContext, event: Event, held: Ticket, agent: str | None, delivered: bool = False
 ) -> Ticket:
-    """Record which agent holds the ticket, and return the ticket as the journal now has it."""
-    ticket = context.run.tickets[ticket_id]
-    if agent and (ticket.agent_id != agent or background or delivered):
-        context.record(AgentIdentified(ticket_id, agent, background, delivered))
+    """Record which agent holds the ticket and what it spent. Returns the ticket as it now is."""
+    ticket = context.run.tickets[held.id]
+    if agent and (ticket.agent_id != agent or delivered):
+        context.record(AgentIdentified(ticket.id, agent, delivered=delivered))
+    usage.count_ticket(context, event, ticket)
     return ticket
 
 
 def _file(event: Event, held: Ticket, text: str) -> tuple[Ticket, str | None]:
     """File a report. Returns the ticket, and what the agent must mend if it may try again."""
     with turn(event.plan, event.top) as context:
-        ticket = _bind(context, held.id, event.agent)
-        usage.count_ticket(context, event, ticket)
+        ticket = _bind(context, event, held, event.agent)
         try:
             file_report(context, ticket, text)
         except MsdError as error:
@@ -83,7 +79,7 @@ def agent_stopped(event: Event) -> Json | None:
     if complaint:
         return block(complaint)
     # No hook can shorten a notification, so the agent itself is asked to.
-    delivered_whole = event.agent in event.running and event.get("permission_mode") != "auto"
+    delivered_whole = event.agent in event.running and event.mode != "auto"
     if ticket.was_resumed and not ticket.background:
         delivered_whole = False  # It is listed as running in the foreground too.
     just_filed = not held.outcome and ticket.outcome is TicketEnd.FILED
@@ -119,15 +115,15 @@ def message_sent(event: Event) -> Json | None:
 
 
 def _launched(event: Event, held: Ticket, agent: str | None) -> None:
-    with open_run(event.plan, event.top) as context:
-        _bind(context, held.id, agent, background=True)
+    if agent:
+        with open_run(event.plan, event.top) as context:
+            context.record(AgentIdentified(held.id, agent, background=True))
 
 
 def _take_result(event: Event, held: Ticket, result: Json) -> tuple[Run, Ticket]:
     """Close the ticket of a foreground agent that has ended."""
     with turn(event.plan, event.top) as context:
-        ticket = _bind(context, held.id, result.get("agentId"))
-        usage.count_ticket(context, event, ticket)
+        ticket = _bind(context, event, held, result.get("agentId"))
         # In the foreground the orchestrator does not stop until the end.
         if context.run.session.max_tokens and event.is_orchestrator_of(context.run):
             loop.count_own_tokens(context, event)
@@ -163,8 +159,7 @@ def api_failed(event: Event) -> None:
     run, error = event.read_run(), event.get("error", "")
     if held := event.ticket_in(run):
         with turn(event.plan, event.top) as context:
-            ticket = _bind(context, held.id, event.agent)
-            usage.count_ticket(context, event, ticket)
+            ticket = _bind(context, event, held, event.agent)
             _fail(context, ticket, error)
     elif _USAGE_LIMIT.search(error) and event.is_orchestrator_of(run):
         with turn(event.plan, event.top) as context:
@@ -191,11 +186,10 @@ def prompt_arrived(event: Event) -> Json | None:
     if not (result := _RESULT.match(prompt)):
         return loop.user_spoke(event, run)
     held = _ticket_of_result(event, run, result[1] or result[2])
-    if not held:
-        return loop.after_other_task(event, run)
+    if not held:  # It may be a check's result.
+        return event.answer(**_due(run)) if event.is_orchestrator_of(run) else None
     with turn(event.plan, event.top) as context:
-        ticket = _bind(context, held.id, result[1] or result[2], delivered=True)
-        usage.count_ticket(context, event, ticket)
+        ticket = _bind(context, event, held, result[1] or result[2], delivered=True)
         if result[1] and not ticket.outcome and (ending := _STATUS.search(prompt)):
             _ended_without_report(context, ticket, *ending.groups(""))
     return _onward(event, context.run, ticket)
@@ -231,10 +225,14 @@ def _onward(event: Event, run: Run, ticket: Ticket, **more: object) -> Json:
     # Foreground calls of one message return together, so the last to finish speaks for all.
     waiting = event.name != "UserPromptSubmit" and any(not t.background for t in others)
     if event.is_orchestrator_of(run) and not waiting:
-        more["additionalContext"] = say("prompt.next", due=loop.due_text(run))
+        more |= _due(run)
     lines = progress.of_ticket(run, ticket)
     # After a usage limit the orchestrator cannot speak, so the way back is given here.
     if run.state in (RunState.PAUSED, RunState.BLOCKED):
         lines.append(loop.stopped_line(run))
     shown = {"systemMessage": "\n".join(lines)} if lines else {}
     return shown | event.answer(**more)
+
+
+def _due(run: Run) -> Json:
+    return {"additionalContext": say("prompt.next", due=loop.due_text(run))}

@@ -7,7 +7,6 @@ import re
 from collections.abc import Callable, Iterable
 from itertools import takewhile
 
-from msd_tools.hooks.event import Event
 from msd_tools.hooks.shell_calls import (
     ASSIGNMENT,
     KEYWORDS,
@@ -26,25 +25,13 @@ _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 _OTHER_RESERVED_WORDS = {"time", "coproc", "for", "case", "esac", "select", "function"}
 
 
-def command_of(event: Event) -> str:
-    """The tool's command. PowerShell's reads as bash's once its paths and escapes are respelled."""
-    command: str = event.input.get("command", "")
-    if event.get("tool_name") == "PowerShell":
-        return command.replace("\\", "/").replace("`", "\\")
-    return command
-
-
 def single_call(command: str) -> list[str] | None:
     """The words of one plain call with no operator, expansion, redirection or assignment."""
     command = command.strip(" \t\n")
     if _CONTROL_CHARACTER.search(command) or ASSIGNMENT.match(command):
         return None
-    at = 0
-    while at < len(command):
-        word = _LITERAL_WORD.match(command, at)
-        if not word and command[at] not in " \t":
-            return None
-        at = word.end() if word else at + 1
+    if _LITERAL_WORD.sub("", command).strip(" \t"):
+        return None
     words = split_commands(command)[0].words
     return words if words and words[0] not in KEYWORDS | _OTHER_RESERVED_WORDS else None
 

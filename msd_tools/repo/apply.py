@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from msd_tools.errors import MsdError
 from msd_tools.repo.filtered import keep_hidden_content
-from msd_tools.repo.git import Repo, joined
+from msd_tools.repo.git import Repo
 from msd_tools.repo.ignores import ignore_effects, ignored_now
 from msd_tools.repo.merge import Merge, merge
 from msd_tools.repo.snapshots import (
@@ -58,9 +58,8 @@ def rewrite_files(repo: Repo, old: str, new: str, paths: Iterable[str] | None = 
         effects = on_disk(repo, ignore_effects(repo, old, new, wanted))
         protected = {path for path, kind in effects.items() if kind is not OnDisk.MISSING}
         chosen = set(within(wanted, paths)) - protected
-        changes, conflicts = merge(
-            repo, snapshot(repo, lambda path: path in chosen), old, new, chosen
-        )
+        now = snapshot(repo, lambda path: path in chosen)
+        changes, conflicts = merge(repo, now, old, new, chosen)
         changes = {path: change for path, change in changes.items() if path in chosen}
         conflicts = sorted(conflicts + obstacles(repo, changes))
         if changes and not conflicts:
@@ -81,9 +80,8 @@ def commit(
         in_index = _merge_with_index(repo, old, new, paths)
         if conflicts := sorted({*on_head.conflicts, *in_index.conflicts}):
             return Committed(None, conflicts)
-        return Committed(
-            _commit_changes(repo, head, on_head.changes, in_index.changes, message), []
-        )
+        sha = _commit_changes(repo, head, on_head.changes, in_index.changes, message)
+        return Committed(sha, [])
 
 
 def commit_files(repo: Repo, paths: Iterable[str], message: str) -> str | None:
@@ -129,8 +127,7 @@ def _write_index(repo: Repo, changes: Mapping[str, Change]) -> None:
     set_entries(repo, changes)
     # A replaced entry loses the user's flags, and the file dates that spare git from reading it.
     for flag, flagged in SKIP_FLAGS.items():
-        if paths := [path for path, tag in tags.items() if tag in flagged]:
-            repo.run("update-index", f"--{flag}", "-z", "--stdin", stdin=joined(paths))
+        repo.update_index([path for path, tag in tags.items() if tag in flagged], f"--{flag}")
     repo.attempt("update-index", "-q", "--unmerged", "--ignore-submodules", "--refresh")
 
 

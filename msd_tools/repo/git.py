@@ -208,6 +208,10 @@ class Repo:
         known = self.tip_of(name)
         self.run("switch", "--no-overwrite-ignore", "--no-guess" if known else "--create", name)
 
+    def update_index(self, paths: list[str], *options: str) -> None:
+        if paths:
+            self.run("update-index", *options, "-z", "--stdin", stdin=joined(paths))
+
     def submodules(self) -> list[str]:
         entries = self.records("ls-files", "-z", "--stage")
         return sorted({entry.partition("\t")[2] for entry in entries if entry[:6] == SUBMODULE})

@@ -29,13 +29,12 @@ def keep_only_final_versions(repo: Repo, base: str) -> bool:
             return True
         if not _may_replace(repo, base, commits):
             return False
-        final, tip = compare(repo, base, commits[-1]), base
+        final, tip = compare(repo, base, commits[-1]), _parent(repo, commits[0])
         for original, step in zip(commits, steps, strict=True):
             if changes := {path: final.pop(path) for path in step if path in final}:
                 message = repo.line("log", "-1", "--no-show-signature", "--format=%B", original)
-                parent = tip if tip != base else _parent(repo, commits[0])
-                tip = make_commit(repo, tree_with(repo, tip, changes), parent, message)
-        _move_branch(repo, tip if tip != base else _parent(repo, commits[0]), commits[-1])
+                tip = make_commit(repo, tree_with(repo, tip or base, changes), tip, message)
+        _move_branch(repo, tip, commits[-1])
         return True
 
 

@@ -1,12 +1,13 @@
-"""A throwaway clone in which the pre-commit hook sees one wave's changes as staged.
+"""A throwaway clone in which git's hooks see one change as staged, and none of the user's files.
 
-In the user's own tree the hook would find nothing staged. A linked worktree would hand it
+In the user's own tree a hook would find nothing staged. A linked worktree would hand it
 `GIT_DIR`, through which a test that runs `git init` rewrites the user's configuration.
 """
 
 from __future__ import annotations
 
 import os
+import shlex
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -21,6 +22,8 @@ from msd_tools.repo.trees import commit_tree, compare, copied_index
 _CONFIG_HOOKS_SINCE = (2, 54)
 # What ignore rules, attributes and filters need from the git directory.
 _GIT_FILES = ("info/exclude", "info/attributes", "lfs", "git-crypt")
+# The user's config may set these by `includeIf gitdir`, which the clone does not match.
+_PERSONAL_SETTINGS = r"^(user|author|committer|commit|gpg|i18n)\."
 
 
 @dataclass(frozen=True)
@@ -36,12 +39,32 @@ class WaveCheckout:
         with copied_index(clone) as scratch:
             scratch.run("add", "--update")
             commit = commit_tree(clone, scratch.line("write-tree"), self.end)
-        if not compare(clone, self.end, commit):
-            return None
-        span = f"{commit}\n^{self.end}\n".encode()
+        return self.take(commit, self.end) if compare(clone, self.end, commit) else None
+
+    def stand_in_for_user(self) -> None:
+        """Give the clone the user's branch, name and signing key, so that it can commit."""
+        clone = Repo(self.folder)
+        if branch := self.repo.branch():
+            clone.run("symbolic-ref", "HEAD", f"refs/heads/{branch}")
+        if head := self.repo.head():
+            clone.run("update-ref", "HEAD", head)
+        settings = self.repo.lookup("config", "-z", "--get-regexp", _PERSONAL_SETTINGS) or ""
+        for setting in settings.split("\0")[:-1]:
+            key, has_value, value = setting.partition("\n")
+            clone.run("config", "--", key, value if has_value else "true")
+
+    def take(self, commit: str, since: str) -> str:
+        """Copy a commit of the clone's into the user's repository, on no branch yet."""
+        clone, span = Repo(self.folder), f"{commit}\n^{since}\n".encode()
         pack = clone.run("pack-objects", "--revs", "--stdout", stdin=span)
         self.repo.run("unpack-objects", stdin=pack)
-        return commit
+        return clone.line("rev-parse", commit)
+
+
+def commit_command(message_file: Path) -> str:
+    """A hook that refuses after rewriting files, as formatters do, gets to see its result."""
+    commit = f"git commit --quiet --file {shlex.quote(str(message_file))}"
+    return f"{commit} || {{ ! git diff --quiet && git add --update && {commit}; }}"
 
 
 def has_pre_commit(repo: Repo) -> bool:

@@ -102,13 +102,13 @@ def _add_working_files(scratch: Repo, matters: Callable[[str], bool]) -> None:
     stale, fresh = _to_remove_and_add(scratch, tags)
     new = [path for path, tag in tags.items() if tag == "?" and not is_secret(path)]
     untracked = _untracked_sizes(scratch, new)
-    _update(scratch, stale, "--force-remove")
+    scratch.update_index(stale, "--force-remove")
     for flag, flagged in SKIP_FLAGS.items():
-        _update(scratch, [path for path in fresh if tags[path] in flagged], f"--no-{flag}")
+        scratch.update_index([path for path in fresh if tags[path] in flagged], f"--no-{flag}")
     if len(untracked) <= MAX_REREAD_FILES and sum(untracked.values()) <= MAX_REREAD_BYTES:
-        _update(scratch, sorted([*fresh, *untracked]), *_AS_ON_DISK)
+        scratch.update_index(sorted([*fresh, *untracked]), *_AS_ON_DISK)
     else:
-        _update(scratch, sorted(fresh), *_AS_ON_DISK)
+        scratch.update_index(sorted(fresh), *_AS_ON_DISK)
         large = [path for path, size in untracked.items() if size > LARGE_FILE_BYTES]
         frozen = {path for path in large if not matters(path)}
         entries = _cached_entries(scratch, list(untracked), frozen)
@@ -135,17 +135,12 @@ def _cached_entries(repo: Repo, untracked: list[str], frozen: set[str]) -> bytes
         if cache.attempt("write-tree").code:  # it is damaged, or `git gc` took its contents
             cache.run("read-tree", "--empty")
         known = set(cache.records("ls-files", "-z"))
-        _update(cache, sorted(known.difference(untracked)), "--force-remove")
-        _update(cache, sorted(set(untracked) - (known & frozen)), *_AS_ON_DISK)
+        cache.update_index(sorted(known.difference(untracked)), "--force-remove")
+        cache.update_index(sorted(set(untracked) - (known & frozen)), *_AS_ON_DISK)
         with tempfile.TemporaryDirectory(dir=kept.parent) as folder:
             copy_index(Path(str(cache.index)), Path(folder, "index"))
             os.replace(Path(folder, "index"), kept)
         return cache.run("ls-files", "-z", "--stage")
-
-
-def _update(repo: Repo, paths: list[str], *options: str) -> None:
-    if paths:
-        repo.run("update-index", *options, "-z", "--stdin", stdin=joined(paths))
 
 
 def index_snapshot(repo: Repo) -> str:

@@ -118,12 +118,10 @@ def copied_index(repo: Repo, source: Path | None = None) -> Iterator[Repo]:
 
 
 def copy_index(source: Path, copy: Path) -> None:
-    with source.open("rb") as original:
-        with copy.open("wb") as target:
-            shutil.copyfileobj(original, target)
-        # Git uses the index's date to notice edits made in the second that it was written.
-        written = os.fstat(original.fileno()).st_mtime_ns
-    os.utime(copy, ns=(written, written))
+    # Git uses the index's date to notice edits made in the second that it was written. An earlier
+    # date only makes it read more files, so the date is taken first.
+    written = source.stat().st_mtime_ns
+    os.utime(shutil.copyfile(source, copy), ns=(written, written))
 
 
 def set_entries(repo: Repo, changes: Mapping[str, Change]) -> None:

@@ -16,11 +16,11 @@ from msd_tools.machine.commit_groups import commit_groups
 from msd_tools.machine.enums import RunState, Step
 from msd_tools.machine.task_run import TaskRun
 from msd_tools.messages import listing, refusal
-from msd_tools.repo import hooked_commit
 from msd_tools.repo.apply import rewrite_files, stage
 from msd_tools.repo.changes import changed
 from msd_tools.repo.git import Repo
 from msd_tools.repo.merge import merge_onto
+from msd_tools.repo.precommit_clone import commit_command, wave_checkout
 from msd_tools.repo.snapshots import head_snapshot, index_snapshot
 from msd_tools.store.files import optional_text, write_atomic
 
@@ -147,12 +147,13 @@ def _commit(context: RunContext, commit: Commit, message: str) -> str:
     content = merge_onto(repo, head, head, commit.content, commit.files).commit
     message_file, log = context.file("commit-message.txt"), context.file("commit.log")
     write_atomic(message_file, f"{message.strip()}\n")
-    with hooked_commit.staged_clone(repo, content) as clone:
-        command = hooked_commit.commit_command(message_file)
+    with wave_checkout(repo, head, content) as clone:
+        clone.stand_in_for_user()
+        command = commit_command(message_file)
         done = run_command(command, clone.folder, log, context.run.config.check_timeout, clone.env)
         if done.code:
             raise refusal("ship.refused", id=commit.id, output=done.tail.strip())
-        sha = hooked_commit.take_commit(clone)
+        sha = clone.take("HEAD", since=head)
     context.keep(content)
     # A file in which a hook's rewrite conflicts is rewritten again by a later commit.
     for path in changed(repo, content, sha):

@@ -17,7 +17,7 @@ def test_only_a_gate_at_work_is_let_into_its_own_folders(session, first, project
         if mode == "dontAsk":
             return beforehand == "allow"
         assert beforehand is None
-        return bool(session.event("PermissionRequest", **call))
+        return bool(session.event("PermissionRequest", "copies", **call))
 
     [review] = session.build(first)
     brief = session.dispatch(review)["hookSpecificOutput"]["updatedInput"]["prompt"]

@@ -136,7 +136,7 @@ def test_a_phase_is_found_on_the_default_branch_without_later_work(project):
 def test_only_an_agent_gets_the_copies_and_only_until_the_result(review, project):
     def is_allowed(path, agent="a1"):
         asked = {"cwd": str(project.top), "agent_id": agent, "tool_input": {"file_path": path}}
-        return bool(respond("review", asked | {"tool_name": "Write"}))
+        return bool(respond("copies", asked | {"tool_name": "Write"}))
 
     review.begin()
     copy = review.given("After")
