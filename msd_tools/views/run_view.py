@@ -12,12 +12,13 @@ from msd_tools.engine.language import language_of, stated_language
 from msd_tools.engine.reconcile import branch_trouble, require_sound, take_in_plan
 from msd_tools.errors import MsdError
 from msd_tools.machine.enums import RunState, Step, Verification
-from msd_tools.machine.events.run import Opened
+from msd_tools.machine.events.run import Ended, Opened
 from msd_tools.messages import use_language
 from msd_tools.plans.load import load_plan
 from msd_tools.plans.model import Plan
 from msd_tools.store.config import load_config
 from msd_tools.store.paths import find_top, has_git
+from msd_tools.views.stop_reason import cause_of, reason_now
 
 
 class RunView:
@@ -27,6 +28,7 @@ class RunView:
         self._context = RunContext(top, plan_path, read_only=True)
         self.run = self._context.run
         self.was_run = bool(self.run.events)
+        self._cause = cause_of(self.run.reason)  # While the language is still the run's.
         # The setting counts at once, although a run takes it in only when it is next started.
         self.language = stated_language(top, self.run.project) or self.run.config.language
         use_language(self.language)
@@ -68,6 +70,9 @@ class RunView:
         take_in_plan(context, resuming=self.state != "running" or bool(run.plan_files.unwritten))
         if not self.was_run:
             require_sound(context.plan)
+        elif self._cause:
+            reason = reason_now(context, self._cause)
+            context.record(Ended(run.state if reason else RunState.PAUSED, reason))
 
     def _client_has_gone(self) -> bool:
         client = self.run.session.client
