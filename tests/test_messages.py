@@ -10,10 +10,8 @@ from msd_tools.messages import say, use_language
 from tests.support import ROOT
 
 MESSAGES = ROOT / "references/messages"
-# What agents read, what goes into commits, and errors.
-ENGLISH_ONLY = re.compile(
-    r"(commit|guard|hint|prompt|review|ship|suspicion)\.|permissions\.(not_yours|un)"
-)
+# What agents read, and the hints of errors.
+ENGLISH_ONLY = re.compile(r"(guard|hint|prompt|suspicion)\.|permissions\.(not_yours|un)")
 NOT_WORDS = ("recommended", "free_text", "category")
 
 
@@ -30,6 +28,8 @@ def entries(folder):
 
 
 def shape(key, value):
+    if key.startswith(("review.", "ship.")) and key.endswith(".0"):  # A refusal's code.
+        return value
     if key.startswith(("question.", "proof.")) and key.endswith(NOT_WORDS):
         return value
     return {name for _, name, _, _ in Formatter().parse(value) if name}

@@ -14,9 +14,10 @@ from msd_tools.engine.checks.manifests import discover_checks
 from msd_tools.engine.checks.output import read_output, with_strict_pipes
 from msd_tools.engine.checks.process import run_command
 from msd_tools.engine.checks.time_limit import FOREGROUND_SECONDS
+from msd_tools.engine.language import stated_language
 from msd_tools.errors import Json
 from msd_tools.machine.whole_review import MOST_FILES_A_PART
-from msd_tools.messages import refusal, say
+from msd_tools.messages import refusal, say, use_language
 from msd_tools.plans.findings import Finding
 from msd_tools.plans.model import Task
 from msd_tools.policy.models import choose_model
@@ -35,6 +36,7 @@ from msd_tools.store.roles import GATES, MSD_ITSELF, QA
 from msd_tools.workflows.review_scope import Scope
 
 _FIRST_SLOT = 100  # A run's gates take the slots from 0.
+_FAILED = "failed with exit "
 
 
 class Review:
@@ -67,10 +69,8 @@ class Review:
         for command in checks:
             call = f"msd-check review checks -- {shlex.quote(command)}"
             actions.append({"do": "shell", "command": call, "timeout": FOREGROUND_SECONDS * 1000})
-        self._save(
-            "review",
-            {"base": scope.base, "project": scope.project, "checks": checks, "tickets": tickets},
-        )
+        opened = {"base": scope.base, "project": scope.project, "language": scope.language}
+        self._save("review", opened | {"checks": checks, "tickets": tickets})
         return {"base": scope.base, "files": len(scope.files), "actions": actions}
 
     def _agent(self, ticket: str, role: str, facts: Json) -> Json:
@@ -84,7 +84,7 @@ class Review:
             "agent": self.config.gate_agents.get(role, GATES[role].agent),
             "model": choice.model,
             "effort": choice.effort,
-            "prompt": say("review.prompt", brief=brief),
+            "prompt": say("prompt.review", brief=brief),
         }
 
     def run_check(self, command: str) -> Json:
@@ -96,7 +96,7 @@ class Review:
         log, before = self.folder / f"{name}.log", snapshot(self.repo)
         strict, folder = with_strict_pipes(command, table, False), self.repo.top / opened["project"]
         done = run_command(strict, folder, log, self.config.check_timeout)
-        outcome = f"failed with exit {done.code}" if done.code else "passed"
+        outcome = f"{_FAILED}{done.code}" if done.code else "passed"
         if not done.timed_out and read_output(log, done.code, table).no_tests:
             outcome = "ran no tests"
         changed = list(edited(self.repo, before, snapshot(self.repo)))[:40]
@@ -119,11 +119,7 @@ class Review:
             self._load(f"check{number}") or {"command": command, "outcome": "never ran"}
             for number, command in enumerate(opened["checks"])
         ]
-        found = [
-            (Finding(category="tests", problem=say("review.red", **check), gate=MSD_ITSELF), True)
-            for check in checks
-            if check["outcome"].startswith("failed")
-        ]
+        found = [(_red(check), True) for check in checks if check["outcome"].startswith(_FAILED)]
         owed = []
         for ticket, known in opened["tickets"].items():
             verdict = judge(convert(self._load(ticket), GateReport), known["role"], self.config)
@@ -136,7 +132,9 @@ class Review:
         return self._save("result", result | {"owed": to_builtins(owed)})
 
     def _opened(self) -> Json:
-        if not (opened := self._load("review")):
+        opened = self._load("review")
+        use_language(opened.get("language") or stated_language(self.repo.top))
+        if not opened:
             raise refusal("review.not_open")
         return opened
 
@@ -149,19 +147,19 @@ class Review:
         return data
 
 
+def _red(check: Json) -> Finding:
+    problem = say("review.red", **check, code=check["outcome"].removeprefix(_FAILED))
+    return Finding(category="tests", problem=problem, gate=MSD_ITSELF)
+
+
 def _merged(found: list[tuple[Finding, bool]]) -> list[Json]:
     """A finding that repeats a worse one is folded into it, with its words if they differ."""
     merged: dict[Finding, Json] = {}
     for finding, blocks in sorted(found, key=lambda each: (not each[1], mildness(each[0]))):
         first = next((known for known in merged if finding.repeats(known)), None)
         if first is None:
-            number = len(merged) + 1
-            merged[finding] = {
-                "id": f"F{number}",
-                **to_builtins(finding),
-                "blocks": blocks,
-                "also": [],
-            }
+            name = f"F{len(merged) + 1}"
+            merged[finding] = {"id": name, **to_builtins(finding), "blocks": blocks, "also": []}
         elif (finding.problem, finding.line) != (first.problem, first.line):
             merged[first]["also"].append(f"{finding.place}: {finding.problem}")
     return list(merged.values())

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from msd_tools.messages import refusal
+from msd_tools.engine.language import language_of, stated_language
+from msd_tools.messages import refusal, say, use_language
 from msd_tools.plans.load import load_plan
 from msd_tools.plans.model import Plan, Task
 from msd_tools.repo.changes import edited
@@ -24,6 +25,7 @@ class Scope:
     files: list[str]
     tasks: list[Task]
     """A plan's, or else one for each commit."""
+    language: str | None
     project: str = ""
     commands: list[str] = field(default_factory=list)
 
@@ -40,6 +42,8 @@ class Scope:
 def find_scope(repo: Repo, base_name: str | None, plan_name: str | None) -> Scope:
     """The commits and uncommitted changes since the merge base, or a phase's files."""
     plan = load_plan(plan_name, Path.cwd()) if plan_name else None
+    language = language_of(plan) if plan else stated_language(repo.top)
+    use_language(language)
     history = []
     if plan and plan.format == "planning" and not base_name:
         history = repo.line("log", "--format=%H", "--", f":(literal){plan.path}").split()
@@ -57,8 +61,8 @@ def find_scope(repo: Repo, base_name: str | None, plan_name: str | None) -> Scop
     if len(files) > _MOST_FILES:
         raise refusal("review.too_large", count=len(files), base=base_name, most=_MOST_FILES)
     if plan:
-        return Scope(base, head, files, _plan_tasks(plan), plan.project, plan.commands)
-    return Scope(base, head, files, _commit_tasks(repo, base))
+        return Scope(base, head, files, _plan_tasks(plan), language, plan.project, plan.commands)
+    return Scope(base, head, files, _commit_tasks(repo, base), language)
 
 
 def _merge_base(repo: Repo, name: str | None) -> str:
@@ -66,7 +70,7 @@ def _merge_base(repo: Repo, name: str | None) -> str:
         return head_snapshot(repo)
     commit = repo.resolve(f"{name}^{{commit}}") if name else None
     if not (commit and repo.head() and (base := repo.lookup("merge-base", commit, "HEAD"))):
-        raise refusal("review.no_base", base=name or "a default branch")
+        raise refusal("review.no_base", base=name or say("review.default_branch"))
     return base
 
 

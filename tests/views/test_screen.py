@@ -143,3 +143,20 @@ def test_init_gives_the_plans_warnings_and_the_example_has_none(stage):
     assert ".qa_context.md" in " ".join(stage.json("init", "run-tasks", PLAN)["warnings"])
     example = ROOT / "examples/tab/docs/specs/features/settle-up/v1"
     assert stage.json("plan", "check", str(example))["problems"] == []
+
+
+def test_debt_and_ship_follow_the_language_and_a_change_of_it_repeats_no_debt(stage):
+    project, stage.plan = stage.project, "plano.md"
+    project.write(stage.plan, "- [ ] Criar o comando que lista as notas\n")
+    project.commit()
+    met = [{"id": "1", "met": True, "evidence": "Visto."}]
+    stage.script["1", "qa"] = [finding("Nome vago.", "low") | {"criteria": met}]
+    stage.start()
+    assert "ainda está em andamento" in project.refusal("git", "commits", stage.plan)["message"]
+    stage.play()
+    debt = "# Itens adiados\n\n- [ ] 1 (baixo, src/a.py:3): Nome vago. Correção: Mend it.\n"
+    assert project.read("plano.debt.md") == debt
+    project.write(".msd/config.yaml", "language: en")
+    project.write(stage.plan, project.read(stage.plan) + "\n## More\n\n- [ ] Count the notes\n")
+    assert stage.start()["state"] == "running"
+    assert project.read("plano.debt.md") == debt

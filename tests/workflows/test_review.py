@@ -175,3 +175,20 @@ def test_bad_input(project, tmp_path):
     assert project.refusal("review", "start", cwd="..")["code"] == "no_git"
     project.git("branch", "-m", "other")
     assert project.refusal("review", "start")["code"] == "no_base"
+
+
+def test_it_speaks_the_projects_language(review, project):
+    project.write(".msd/config.yaml", "language: pt\nchecks: ['exit 2']\n")
+    assert project.refusal("review", "result")["message"] == "não há revisão aberta aqui"
+    assert "não há commit" in project.refusal("review", "start", "--base", "nope")["message"]
+    review.begin()
+    review.file("part1-qa")
+    review.file("part1-tech_review")
+    review.msd(*shlex.split(review.commands[0])[1:], program=check)
+    assert "`exit 2` falhou com o código 2." in review.result()[1]["findings"][0]["problem"]
+
+
+def test_it_speaks_the_plans_language(review, project):
+    project.write("plano.md", "- [ ] Criar o comando que lista as notas\n")
+    review.begin("--plan", "plano.md")
+    assert "ainda não há relatório" in project.refusal("review", "result")["message"]

@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 import yaml
 
 from msd_tools.errors import Json
+from msd_tools.messages import say, word
 from msd_tools.plans.clock import timestamp
 from msd_tools.plans.findings import Criterion, Finding
 from msd_tools.plans.planning.project import Phase
@@ -107,9 +108,10 @@ def with_debt(text: str, debt: Sequence[tuple[str, Finding]]) -> str:
     """deferred-items.md with a box for each plan's finding that it does not have yet."""
     for plan_id, finding in debt:
         place = f", {finding.place}" if finding.file else ""
-        fix = f" Fix: {finding.fix}" if finding.fix else ""
-        line = _inert(f"{plan_id} ({finding.severity}{place}): {finding.problem}{fix}")
-        if line not in text:
-            before = text.rstrip("\n") or "# Deferred items\n"
-            text = f"{before}\n- [ ] {line}\n"
+        task, problem = f"{_inert(plan_id)} (", _inert(f"{place}): {finding.problem}")
+        # The severity and the fix's label may be there in another language.
+        if not any(f" {task}" in line and problem in line for line in text.splitlines()):
+            fix = " " + _inert(say("debt.fix", fix=finding.fix)) if finding.fix else ""
+            before = text.rstrip("\n") or say("debt.heading") + "\n"
+            text = f"{before}\n- [ ] {task}{word(finding.severity)}{problem}{fix}\n"
     return text

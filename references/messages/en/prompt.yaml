@@ -1,5 +1,6 @@
 # What the orchestrator and the agents are told between steps.
 ticket: "MSD ticket {ticket}: run `msd-tools run brief {plan} {ticket}` and follow the file at brief_path."
+review: "Your brief is the file {brief}. Read it first."
 next: "MSD next: {due}"
 sent_back: "The MSD run has actions due. Do them now. MSD next: {due}"
 compacted: >-

@@ -1,6 +1,6 @@
 # The review of existing work. A list is a refusal: the error's code, its message and its hint.
-prompt: "Your brief is the file {brief}. Read it first."
-red: "`{command}` {outcome}. Its log is {log}."
+red: "`{command}` failed with exit {code}. Its log is {log}."
+default_branch: a default branch
 no_base:
   - no_base
   - "there is no commit in common with {base}"

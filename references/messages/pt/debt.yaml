@@ -1,0 +1,2 @@
+heading: "# Itens adiados"
+fix: "Correção: {fix}"
