@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import time
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from msd_tools.errors import MsdError
 from msd_tools.hooks.usage import tokens_since
 from msd_tools.plans.planning.phases import require_planning
 from msd_tools.plans.planning.project import Project
-from msd_tools.store.paths import top_or_here
+from msd_tools.store.paths import claude_folder, top_or_here
 
 
 @click.command()
@@ -28,8 +27,7 @@ def budget(limit: int, since: float, phase: str | None) -> None:
     Example:
       msd-tools budget 5000000 --since 1893456000 --phase 3
     """
-    home = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
-    own = next(home.glob(f"projects/*/{sessions.current()}.jsonl"), None)
+    own = next(claude_folder().glob(f"projects/*/{sessions.current()}.jsonl"), None)
     if own is None:
         hint = "Run it inside Claude Code, in a session that is saved."
         raise MsdError("no_transcript", "this session has no transcript to count tokens in", hint)

@@ -48,13 +48,8 @@ def diff(plan: str, task: str) -> None:
             hint = "It has not started here, or `clean` has dropped its snapshots."
             raise MsdError("no_change", f"{found.id} has no recorded change", hint)
         path = write_patch(context, run_key(found.id), found.change.base, found.change.head)
-    emit(
-        {
-            "files": list(found.change.files)[:_MOST_FILES],
-            "count": len(found.change.files),
-            "patch_path": path,
-        }
-    )
+    files = list(found.change.files)
+    emit({"files": files[:_MOST_FILES], "count": len(files), "patch_path": path})
 
 
 @git.command()

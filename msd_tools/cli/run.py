@@ -74,17 +74,12 @@ def next_due(plan: str, idle: bool) -> None:
       msd-tools run next docs/specs/features/loans/v1
     """
     with turn(plan, Path.cwd()) as context:
-        for ticket in (
-            list(context.run.open.values()) if idle and not _is_superseded(context) else []
-        ):
-            if tickets.is_alive(context, ticket):
-                continue
+        if idle and not _is_superseded(context):
             # If the user broke in, the tree may hold their work too.
-            tickets.void(
-                context,
-                ticket,
-                TicketEnd.INTERRUPTED if context.run.session.user_has_floor else TicketEnd.LOST,
-            )
+            end = TicketEnd.INTERRUPTED if context.run.session.user_has_floor else TicketEnd.LOST
+            for ticket in list(context.run.open.values()):
+                if not tickets.is_alive(context, ticket):
+                    tickets.void(context, ticket, end)
     _emit_due(context)
 
 

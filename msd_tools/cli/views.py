@@ -52,7 +52,7 @@ def status(plan: str | None, watch: bool, as_json: bool, offset: int, whole: boo
         seen = follow(seen, quiet=as_json)
     answer = project_status.with_phase_facts(status.status(seen), seen.top)
     if as_json:
-        return emit(page(answer | {"tasks": []}, "tasks", answer["tasks"], offset, whole))
+        return emit(page(answer, "tasks", answer.pop("tasks"), offset, whole))
     return _show(status_text.status_text(answer, whole))
 
 
@@ -88,7 +88,7 @@ def preview(
 
     answer = preview.preview(plan, Path.cwd(), Request(gates=gates, schedule=schedule))
     if as_json:
-        return emit(page(answer | {"tasks": []}, "tasks", answer["tasks"], offset, whole))
+        return emit(page(answer, "tasks", answer.pop("tasks"), offset, whole))
     return _show(preview_text.preview_text(answer, whole))
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 
 from msd_tools.errors import MsdError
@@ -12,7 +11,7 @@ from msd_tools.plans.mode import RunMode
 from msd_tools.plans.model import Plan
 from msd_tools.store.config import Config
 from msd_tools.store.frontmatter import value_of
-from msd_tools.store.paths import PLUGIN_ROOT
+from msd_tools.store.paths import PLUGIN_ROOT, claude_folder
 
 _NOT_EXECUTORS = ("agent-spec-qa-", "agent-spec-staff-", "gsd-", "msd-")
 _BUILT_IN = ("default", DEFAULT_EXECUTOR, "general-purpose", "claude", "Explore", "Plan")
@@ -40,7 +39,7 @@ def _require_agent(name: str, plan: Plan, config: Config) -> None:
     if ":" in name and not name.startswith("msd:"):
         return
     known = [*_BUILT_IN, *(f"msd:{each}" for each in _agents_in(PLUGIN_ROOT))]
-    known += _agents_in(Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude"))
+    known += _agents_in(claude_folder())
     for home in {plan.top / plan.project, plan.top, Path.cwd(), *Path.cwd().parents}:
         known += _agents_in(home / ".claude")
     if name.casefold() not in map(str.casefold, known):

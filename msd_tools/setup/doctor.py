@@ -21,7 +21,7 @@ from msd_tools.repo.git import Repo
 from msd_tools.setup.client import PLUGIN_ID, ask_client
 from msd_tools.store.config import CONFIG_FILE, load_config
 from msd_tools.store.files import read_text
-from msd_tools.store.paths import PLUGIN_ROOT, has_git, top_or_here
+from msd_tools.store.paths import PLUGIN_ROOT, claude_folder, has_git, top_or_here
 
 TESTED_CLIENT = "2.1.358"
 _LAUNCHER = PLUGIN_ROOT / "bin" / "msd-tools"
@@ -121,7 +121,7 @@ def _version_in(plugin: Path) -> str:
 def _hooks(top: Path) -> Finding:
     project = top / ".claude"
     by_precedence = (project / "settings.local.json", project / "settings.json")
-    for file in (*by_precedence, _user_folder() / "settings.json"):
+    for file in (*by_precedence, claude_folder() / "settings.json"):
         disabled = _read_json(file).get("disableAllHooks") if file.is_file() else None
         if disabled:
             message = f"{file} turns hooks off, so runs have no guards and no token counts"
@@ -140,7 +140,7 @@ def _config(top: Path) -> Finding:
 def _names(top: Path) -> Finding:
     names = sorted(file.parent.name for file in PLUGIN_ROOT.glob("skills/*/SKILL.md"))
     clashes = {}
-    for folder, name in product((_user_folder(), top / ".claude"), names):
+    for folder, name in product((claude_folder(), top / ".claude"), names):
         for path in (folder / "skills" / name, folder / "commands" / f"{name}.md"):
             if path.exists():
                 clashes[name] = path
@@ -149,10 +149,6 @@ def _names(top: Path) -> Finding:
     taken = "; ".join(f"/{name} runs {path}" for name, path in clashes.items())
     remedy = f"Type the full name, as in /msd:{next(iter(clashes))}, or move the other skill away."
     return Finding("warning", taken, remedy)
-
-
-def _user_folder() -> Path:
-    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
 
 
 def _read_json(file: Path) -> Json:

@@ -15,6 +15,11 @@ def cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "msd"
 
 
+def claude_folder() -> Path:
+    """Where the user's own Claude Code keeps its settings, agents and transcripts."""
+    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
+
+
 def has_git(folder: Path) -> bool:
     """Whether it is the top of a working tree."""
     return (folder / ".git").exists()

@@ -101,8 +101,7 @@ def _phase_table(project: Json, whole: bool) -> list[str]:
         plans = f"{phase['done']}/{phase['total']}" if phase["total"] else ""
         state = word(phase["state"])
         rows.append([phase["number"], state, plans, clean(phase["name"], 50), phase["reason"]])
-    heading = entry("status.phase_columns")
-    return table([heading, *rows]) + more(len(phases) - len(rows)) if rows else []
+    return table([entry("status.phase_columns"), *rows]) + more(len(phases) - len(rows))
 
 
 def _plan_table(found: list[Json], whole: bool) -> list[str]:
@@ -110,8 +109,7 @@ def _plan_table(found: list[Json], whole: bool) -> list[str]:
     for plan in found if whole else found[:MOST_ROWS]:
         done = f"{plan['done']}/{plan['total']}" if "done" in plan else ""
         rows.append([word(plan["state"]), done, plan["plan"]])
-    heading = entry("status.plan_columns")
-    return table([heading, *rows]) + more(len(found) - len(rows)) if rows else []
+    return table([entry("status.plan_columns"), *rows]) + more(len(found) - len(rows))
 
 
 def _closing(project: Json | None, others: list[Json]) -> list[str]:

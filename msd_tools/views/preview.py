@@ -24,12 +24,7 @@ from msd_tools.plans.load import load_plan
 from msd_tools.plans.model import Task
 from msd_tools.policy.waves import plan_waves
 from msd_tools.store.paths import has_git
-from msd_tools.store.roles import (
-    EXECUTOR,
-    GATES,
-    QA,
-    VERIFIER,
-)
+from msd_tools.store.roles import EXECUTOR, GATES, QA, VERIFIER
 from msd_tools.views.instructions import instructions
 
 

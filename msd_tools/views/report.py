@@ -15,9 +15,7 @@ from msd_tools.machine.task_run import PHASE
 from msd_tools.messages import listing, say, word
 from msd_tools.plans.findings import Finding
 from msd_tools.store.paths import REFERENCES
-from msd_tools.store.roles import (
-    label_of,
-)
+from msd_tools.store.roles import label_of
 from msd_tools.text import amount, count, duration
 from msd_tools.views import history, pictures
 from msd_tools.views.cost import add_up

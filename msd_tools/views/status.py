@@ -11,11 +11,7 @@ from msd_tools.machine.state import Run
 from msd_tools.machine.task_run import TaskRun
 from msd_tools.messages import one_line, shell_word
 from msd_tools.plans.findings import Finding
-from msd_tools.store.roles import (
-    CHECK,
-    MSD_ITSELF,
-    label_of,
-)
+from msd_tools.store.roles import CHECK, MSD_ITSELF, label_of
 from msd_tools.views.cost import Cost, add_up
 from msd_tools.views.run_view import RunView
 

@@ -12,7 +12,7 @@ from rich.text import Text
 
 from msd_tools.errors import Json
 from msd_tools.messages import say
-from msd_tools.text import clean, filled, table
+from msd_tools.text import clean, table
 from msd_tools.views import status_text
 from msd_tools.views.run_view import RunView, look
 from msd_tools.views.status import status
@@ -43,8 +43,7 @@ def watch(view: RunView, quiet: bool) -> RunView:
 def frame(status: Json, height: int) -> Group:
     notes = [*status_text.notes(status), *status_text.finding_lines(status)][:_MOST_NOTES]
     tasks, left_out = status_text.pick(status["tasks"], max(1, height - len(notes) - 8))
-    rows = filled(status_text.task_rows(tasks))
-    lines = [_line(text) for text in table(rows)]
+    lines = [_line(text) for text in table(status_text.task_rows(tasks))]
     for line in lines[:1]:
         line.stylize("bold")
     for line, task in zip(lines[1:], tasks, strict=True):
