@@ -18,7 +18,6 @@ from msd_tools.machine.schedule import next_move
 from msd_tools.machine.state import Run
 from msd_tools.machine.task_run import Link, TaskRun
 from msd_tools.plans.model import Task
-from msd_tools.store.roles import CHECK
 
 TREE = "tree"
 """Stands for every snapshot."""
@@ -55,13 +54,11 @@ class SimulatedEngine:
                 gates = {name: gates_for(self.context, tasks[name]) for name in move.tasks}
                 no_agent = [name for name in move.tasks if is_checks_only(self.run, tasks[name])]
                 self.record(WaveBegan(move.tasks, TREE, gates, checks_only=no_agent))
-            case effects.IssueAgent():
+            case effects.Issue():
                 event = Issued(ticket, move.task, move.role, TREE, move.attempt, move.agent)
                 event.model, event.effort = move.choice.model, move.choice.effort
-                event.resume = move.resume
+                event.resume, event.command = move.resume, move.command
                 self.record(event)
-            case effects.IssueCheck():
-                self.record(Issued(ticket, move.purpose, CHECK, TREE, command=move.command))
             case effects.Absorb():
                 self.record(self.absorbed(tasks[move.task]))
             case effects.Inspect():

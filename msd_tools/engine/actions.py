@@ -8,7 +8,6 @@ import time
 from msgspec import to_builtins
 
 from msd_tools.engine import progress
-from msd_tools.engine.checks.time_limit import bash_timeout
 from msd_tools.engine.context import RunContext
 from msd_tools.errors import Json
 from msd_tools.machine.enums import RunState, Step, TicketEnd
@@ -20,6 +19,10 @@ from msd_tools.store.roles import CHECK
 _LOG_LINES = 30
 _MOST_WARNINGS = 8
 _DELIVERY_SECONDS = 30
+# The limits of Claude Code's Bash tool. In the background, it kills a command at its timeout.
+FOREGROUND_SECONDS = 600
+BACKGROUND_SECONDS = 7200
+_BOOKKEEPING_SECONDS = 300
 
 
 def after_command(context: RunContext) -> Json:
@@ -138,6 +141,18 @@ def _shell(run: Run, ticket: Ticket) -> Json:
         "timeout": timeout,
         "run_in_background": in_background,
     }
+
+
+def bash_timeout(run: Run, command: str) -> tuple[int, bool]:
+    """The tool's timeout in milliseconds, and whether to run in the background.
+
+    The background costs the orchestrator turns, so it is for a check that has proved slow, or
+    that was cut off in the foreground. There it has time for both runs of a red check.
+    """
+    is_slow = run.checks.seconds.get(command, 0) > FOREGROUND_SECONDS * 0.8
+    if not is_slow and not run.checks.lost:
+        return FOREGROUND_SECONDS * 1000, False
+    return min(2 * run.config.check_timeout + _BOOKKEEPING_SECONDS, BACKGROUND_SECONDS) * 1000, True
 
 
 def ask(question_id: str, text: str, options: list[Option]) -> Json:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from msd_tools.engine.context import RunContext
 from msd_tools.errors import MsdError
 from msd_tools.machine.enums import Step
-from msd_tools.machine.events.amend import Amended, TaskAdded
+from msd_tools.machine.events.session import Amended, TaskAdded
 from msd_tools.messages import one_line, say, shell_word
 from msd_tools.plans.model import Task
 

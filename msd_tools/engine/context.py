@@ -29,7 +29,7 @@ class RunContext:
         """A `read_only` context takes no snapshot and writes nothing, so it needs no lock."""
         self.top, self.plan_path, self.read_only = top, plan_path, read_only
         self.folder = journal.run_folder(top, plan_path) if has_git(top) else Path(os.devnull)
-        self.journal = (journal.ReadOnlyJournal if read_only else journal.Journal)(self.folder)
+        self.journal = journal.Journal(self.folder)
         self.run = self.journal.run
         self.off_branch = False
         """The working tree is not the one that the run was started in."""
@@ -68,8 +68,12 @@ class RunContext:
         return self.folder / "files" / name
 
     def record(self, event: Event) -> None:
-        self.keep(*filter(None, event.snapshots()))
-        self.journal.record(event)
+        if self.read_only:  # Kept in memory, for showing what the next command would find.
+            event.at = self.run.events[-1].at if self.run.events else 0
+            self.run.apply(event)
+        else:
+            self.keep(*filter(None, event.snapshots()))
+            self.journal.record(event)
         if isinstance(event, Opened):
             self._use_runs_language()
 

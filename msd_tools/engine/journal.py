@@ -105,11 +105,3 @@ class Journal:
             stream.flush()
             os.fsync(stream.fileno())
         self._size += len(line)
-
-
-class ReadOnlyJournal(Journal):
-    """Keeps new events in memory, for showing what the next command would find."""
-
-    def record(self, event: Event) -> None:
-        event.at = self.run.events[-1].at if self.run.events else 0
-        self.run.apply(event)

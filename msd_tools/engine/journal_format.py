@@ -8,17 +8,7 @@ import msgspec
 
 from msd_tools.errors import Json
 from msd_tools.machine.check_state import portable_path
-from msd_tools.machine.events import (
-    amend,
-    build,
-    checks,
-    plan,
-    revert,
-    review,
-    run,
-    session,
-    tickets,
-)
+from msd_tools.machine.events import build, checks, plan, revert, review, run, session, tickets
 from msd_tools.machine.events.base import Event, TaskEvent
 from msd_tools.plans.mode import AGENT_SPEC_MODE, PHASE_MODE, SDD_MODE
 
@@ -27,7 +17,7 @@ FORMAT = 2
 
 EVENTS: dict[object, type[Event]] = {
     each.__struct_config__.tag: each
-    for module in (amend, build, checks, plan, revert, review, run, session, tickets)
+    for module in (build, checks, plan, revert, review, run, session, tickets)
     for each in vars(module).values()
     if isinstance(each, type) and issubclass(each, Event) and each not in (Event, TaskEvent)
 }
@@ -75,9 +65,9 @@ def upgrade(old: Json) -> Json | None:
 def _without_output(problem: str) -> str:
     """Format 1 quoted a check's output in the finding, which is written to the plan's files."""
     quoted = re.search(r"The whole log is (.*); it ends:\n", problem)
-    return (
-        f"{problem[: quoted.start()]}Its log is {portable_path(quoted[1])}." if quoted else problem
-    )
+    if not quoted:
+        return problem
+    return f"{problem[: quoted.start()]}Its log is {portable_path(quoted[1])}."
 
 
 def _mode_of(opened: Json) -> Json:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import asdict
+
 from msd_tools.machine.enums import RunState, Step
 from msd_tools.machine.events.base import Event
 from msd_tools.machine.events.checks import CheckRan, ChecksFound
@@ -27,11 +29,11 @@ def lines(run: Run, events: Iterable[Event]) -> list[str]:
     """The events' lines. They do not depend on the time, so a write can be repeated."""
     found: list[str] = []
     for event in events:
-        found += [*_of_run(event), *_of_task(run, event), *_sdd_closing(run, event)]
+        found += _of_event(run, event)
     return found
 
 
-def _of_run(event: Event) -> Lines:
+def _of_event(run: Run, event: Event) -> Lines:
     match event:
         case Opened():
             yield from _opened(event)
@@ -49,11 +51,7 @@ def _of_run(event: Event) -> Lines:
         case Concluded():
             yield _line("concluded", status=event.status)
         case Ended():
-            yield _line("end", state=word(event.state), reason=event.reason).rstrip(": ")
-
-
-def _of_task(run: Run, event: Event) -> Lines:
-    match event:
+            yield from _ended(run, event)
         case Issued():
             yield from _issued(event)
         case Inspected():
@@ -69,15 +67,14 @@ def _of_task(run: Run, event: Event) -> Lines:
             yield from (_finding("finding", event.task, each) for each in event.findings)
         case Landed():
             yield from _landed(run, event)
-        case Voided(task=task, ticket=ticket, why=why, detail=detail):
-            yield _line("void", task=task, ticket=ticket, why=why, detail=detail).rstrip()
+        case Voided():
+            yield _line("void", **asdict(event)).rstrip()
         case ReportMalformed():
             yield _line("malformed", task=event.task, why=event.why)
         case StatusEdited():
             yield _line("status_edited", task=event.task, status=event.status)
-        case Reverted(task=task, kind=kind, saved=saved, reason=reason):
-            name = "revert_failed" if event.conflicts else "revert"
-            yield _line(name, task=task, kind=kind, saved=saved, reason=reason)
+        case Reverted():
+            yield _line("revert_failed" if event.conflicts else "revert", **asdict(event))
 
 
 def _line(name: str, /, **facts: object) -> str:
@@ -87,16 +84,7 @@ def _line(name: str, /, **facts: object) -> str:
 
 
 def _finding(name: str, task: str, finding: Finding) -> str:
-    return _line(
-        name,
-        task=task,
-        severity=finding.severity,
-        category=finding.category,
-        gate=finding.gate,
-        place=finding.place,
-        problem=finding.problem,
-        fix=finding.fix,
-    )
+    return _line(name, task=task, place=finding.place, **asdict(finding))
 
 
 def _gates(gates: list[str]) -> str:
@@ -125,21 +113,18 @@ def _opened(event: Opened) -> Lines:
         yield _line("note", scope=note.scope, text=note.text)
 
 
-def _sdd_closing(run: Run, event: Event) -> Lines:
-    if run.format == "sdd" and isinstance(event, Ended) and event.state is not RunState.PAUSED:
+def _ended(run: Run, event: Ended) -> Lines:
+    yield _line("end", state=word(event.state), reason=event.reason).rstrip(": ")
+    if run.format == "sdd" and event.state is not RunState.PAUSED:
         blocked = sum(task.step in (Step.BLOCKED, Step.ASIDE) for task in run.planned)
         yield _line(f"sdd_{event.state}", done=run.done_count, blocked=blocked)
 
 
 def _answered(event: Answered) -> Lines:
-    option, text = event.option, event.text
     if event.kind == "executor":
-        name = executor_named(option, text)
+        name = executor_named(event.option, event.text)
         yield _executor(name, "default" if name == DEFAULT_EXECUTOR else "asked")
-    task = event.task or "run"
-    yield _line(
-        "answer", task=task, kind=event.kind, option=option, by=event.by, text=text
-    ).rstrip()
+    yield _line("answer", **asdict(event) | {"task": event.task or "run"}).rstrip()
 
 
 def _wave_began(event: WaveBegan) -> Lines:

@@ -79,25 +79,24 @@ def sync(context: RunContext) -> None:
 
 def _write(context: RunContext) -> None:
     run, writer = context.run, context.writer
-    has_landed = any(isinstance(event, Landed) for event in run.plan_files.unwritten)
-    reset = {each.task for each in run.plan_files.unwritten if isinstance(each, Reverted)}
+    events = run.plan_files.unwritten
+    has_opened = any(isinstance(event, Opened) for event in events)
+    has_landed = any(isinstance(event, Landed) for event in events)
+    reset = {each.task for each in events if isinstance(each, Reverted)}
     due = {}
     for task, update in _updates(context).items():
         # A task with an open box reads back as it did before, though other boxes are ticked.
         is_partly_done = has_landed and bool(update.owed)
         was_reset = run.tasks[task].step is Step.WAITING and task in reset
-        if (
-            is_partly_done
-            or was_reset
-            or _as_read(context, task, update) != run.tasks[task].written_status
-        ):
+        differs = _as_read(context, task, update) != run.tasks[task].written_status
+        if differs or is_partly_done or was_reset:
             due[task] = update
-    lines = log_lines.lines(run, run.plan_files.unwritten)
+    lines = log_lines.lines(run, events)
     with suppress(MsdError, OSError):  # Rule mining is never worth a run.
         lines += rule_candidates.write(context)
     writer.append_log(lines, run.plan_files.log_size)
-    _write_memory(context)
-    if any(isinstance(event, Opened) for event in run.plan_files.unwritten):
+    _write_memory(context, has_opened)
+    if has_opened:
         writer.note_users_marks()
     if due:
         writer.write_statuses(due)
@@ -109,25 +108,22 @@ def _write(context: RunContext) -> None:
     context.log += lines
 
 
-def _write_memory(context: RunContext) -> None:
+def _write_memory(context: RunContext, has_opened: bool) -> None:
     """Write each rejected task's memory, and remove it once the task is done.
 
     It is never removed for its age, since it holds the count of attempts.
     """
     events = context.run.plan_files.unwritten
-    opened = any(isinstance(event, Opened) for event in events)
     touched = {event.task for event in events if isinstance(event, TaskEvent)}
     for task in context.run.planned:
-        is_done = task.step is Step.DONE
-        if task.id in touched or (opened and is_done):
-            memory = _memory(task) if task.rejections and not is_done else None
+        is_done, review = task.step is Step.DONE, task.review
+        if task.id in touched and task.rejections and not is_done:
+            bases = [base for base in (task.change.base, task.change.started_on) if base]
+            summary = task.build.summary
+            memory = Memory(task.rejections, bases, review.last_severity, summary, review.to_fix)
             context.writer.remember(task.id, memory)
-
-
-def _memory(task: TaskRun) -> Memory:
-    bases = [base for base in (task.change.base, task.change.started_on) if base]
-    review = task.review
-    return Memory(task.rejections, bases, review.last_severity, task.build.summary, review.to_fix)
+        elif task.id in touched or (has_opened and is_done):
+            context.writer.remember(task.id, None)
 
 
 def progress(run: Run) -> Progress:

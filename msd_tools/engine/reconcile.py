@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from dataclasses import fields, replace
+from dataclasses import replace
 
 from msd_tools.engine import plan_files
 from msd_tools.engine.context import RunContext
@@ -105,18 +105,14 @@ def _take_in_tasks(context: RunContext) -> None:
             order=list(specs),
             plan_files=files,
             removed=[task.id for task in removed],
-            earlier_work=_earlier_work(context, altered),
+            earlier_work={spec.id: found for spec in altered if (found := _recall(context, spec))},
             first=first,
             verified=first and context.writer.verification() == "passed",
         )
     )
-    if first and run.eager and run.mode.gates == "by_task" and run.left:
-        _warn_of_unreviewed_work(context)
-
-
-def _warn_of_unreviewed_work(context: RunContext) -> None:
-    """A plan that is found partly done never passed its whole review, and has no snapshots here."""
-    if done := [task.id for task in context.run.planned if task.step is Step.DONE]:
+    # A plan that is found partly done never passed its whole review, and has no snapshots here.
+    done = [task.id for task in run.planned if task.step is Step.DONE]
+    if first and done and run.left and run.eager and run.mode.gates == "by_task":
         context.warn(say("note.not_in_review", tasks=listing(done)))
 
 
@@ -129,11 +125,7 @@ def _differs(spec: Task, known: TaskRun | None) -> bool:
     if known is None:
         return True
     moving = ("status", "blocked_by_dependency", "line")
-    return any(
-        getattr(spec, each.name) != getattr(known.spec, each.name)
-        for each in fields(spec)
-        if each.name not in moving
-    )
+    return replace(spec, **{name: getattr(known.spec, name) for name in moving}) != known.spec
 
 
 def _warn_of_edits(context: RunContext, altered: list[Task], removed: list[TaskRun]) -> None:
@@ -147,17 +139,9 @@ def _warn_of_edits(context: RunContext, altered: list[Task], removed: list[TaskR
             context.warn(say("note.redefined", task=spec.id))
 
 
-def _earlier_work(context: RunContext, specs: list[Task]) -> dict[str, EarlierWork]:
-    found = {}
-    for spec in specs:
-        if spec.id not in context.run.tasks and (earlier := _recall(context, spec)):
-            found[spec.id] = earlier
-    return found
-
-
 def _recall(context: RunContext, spec: Task) -> EarlierWork | None:
     """What the plan's files hold of a task that another clone, or agent-spec itself, began."""
-    if spec.status == "done":
+    if spec.status == "done" or spec.id in context.run.tasks:
         return None
     memory = context.writer.recall(spec.id)
     # A task may be blocked before it ever ran, and then no edit in the tree is its own.

@@ -68,11 +68,9 @@ def answer_takeover(context: RunContext, option: str) -> Json:
         raise MsdError("unknown_question", "takeover takes `take` or `leave`, once asked", "")
     request = Request(**json.loads(pending.read_bytes()))
     pending.unlink()
-    return (
-        start_run(context, request, take_over=True)
-        if option == "take"
-        else left_alone("left_alone")
-    )
+    if option == "leave":
+        return left_alone("left_alone")
+    return start_run(context, request, take_over=True)
 
 
 def left_alone(reason: str) -> Json:
@@ -102,11 +100,7 @@ def opening(context: RunContext, request: Request, config: Config) -> Opened:
         executor=executors.choose(run, plan, mode, config, request.executor),
         checks=choose_checks(context, config, request.test_commands),
         verification=context.writer.verification(),
-        grouping=run.grouping
-        if run.events
-        else "merged"
-        if config.schedule == "eager"
-        else "groups",
+        grouping="merged" if config.schedule == "eager" and not run.events else run.grouping,
     )
 
 

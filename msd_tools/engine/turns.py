@@ -54,10 +54,8 @@ def _carry_out(context: RunContext, move: effects.Move) -> None:
             context.record(move)
         case effects.Begin():
             tickets.begin(context, move)
-        case effects.IssueAgent():
-            tickets.issue_agent(context, move)
-        case effects.IssueCheck():
-            tickets.issue_check(context, move)
+        case effects.Issue():
+            tickets.issue(context, move)
         case effects.Absorb():
             absorb.absorb(context, tasks[move.task])
         case effects.Survey():

@@ -78,7 +78,8 @@ def _order(context: RunContext, task: TaskRun, kind: RevertKind, event: Undoing 
         raise MsdError("run_busy", f"{listing(busy)} may still be at work", say("hint.busy"))
     if chains.records_links(run) and (unsorted := [t.id for t in run.in_flight if t.change.spans]):
         raise MsdError("run_busy", f"{listing(unsorted)} was interrupted", "Resume the run first.")
-    if conflicts := revert.obstacles(context, task, Revert(kind, task.step)):
+    edits = revert.edits_for(context, task, Revert(kind, task.step))
+    if conflicts := revert.obstacles(context, edits):
         message = say("reason.revert", task=task.id, files=listing(conflicts))
         raise MsdError("conflict", message, "Nothing was changed.")
     context.pause("by_user")

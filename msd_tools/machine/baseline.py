@@ -44,10 +44,8 @@ def _left_by_done_tasks(run: Run, command: str) -> list[tuple[TaskRun, CheckResu
 
 def earlier_causes(run: Run, result: CheckResult) -> list[Cause]:
     """What, from before the present tasks, may account for all of a red result."""
-    known, before = (
-        run.checks.known_red.get(result.command),
-        run.checks.baseline.get(result.command),
-    )
+    known = run.checks.known_red.get(result.command)
+    before = run.checks.baseline.get(result.command)
     if not known or result.no_tests:
         return []
     causes: list[Cause] = []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from msd_tools.machine import baseline, topics
 from msd_tools.machine.check_state import CheckResult, portable_path
-from msd_tools.machine.effects import Ask, IssueCheck, Land, Move
+from msd_tools.machine.effects import Ask, Issue, Land, Move
 from msd_tools.machine.enums import RunState, Step
 from msd_tools.machine.events.checks import BaselineTaken
 from msd_tools.machine.events.review import Checked
@@ -39,7 +39,7 @@ def start(run: Run, purpose: str, command: str) -> Move | None:
         return None
     if run.checks.lost >= LOST_CHECK_LIMIT:
         return paused("lost_check", command=command)
-    return IssueCheck(purpose, command)
+    return Issue(purpose, CHECK, command=command)
 
 
 def take_baseline(run: Run) -> Move | None:
@@ -145,11 +145,7 @@ def settle_blame(run: Run, task: TaskRun) -> Move | None:
     if not any(other.checks.blames_sibling for other in suspects):
         # They have answered for their own failures, and one that was red before stays red.
         red = [result for result in red if not baseline.earlier_causes(run, result)]
-    return _land_if_green(run, task, red)
-
-
-def _land_if_green(run: Run, task: TaskRun, red: list[CheckResult]) -> Move | None:
-    """Run these checks on the tree as it now is, and hold any that still fails against the task."""
+    # Any that still fails on the tree as it now is counts against the task.
     if command := run.checks.first_unrun([result.command for result in red]):
         return start(run, task.id, command)
     results = [baseline.compared(run, result.command) for result in red]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from msd_tools.machine import warm_agents
-from msd_tools.machine.effects import IssueAgent, Move
+from msd_tools.machine.effects import Issue, Move
 from msd_tools.machine.enums import Fault
 from msd_tools.machine.events.run import Ended, paused
 from msd_tools.machine.state import Run
@@ -30,7 +30,7 @@ def dispatch(run: Run, task: TaskRun, role: str) -> Move:
     choice = model_for(run, task, role)
     if warm := _warm_agent(run, task, role, choice):
         choice = Choice(warm.model, warm.effort, choice.reason)
-    return IssueAgent(task.id, role, task.attempt, agent, choice, warm.agent_id if warm else None)
+    return Issue(task.id, role, task.attempt, agent, choice, warm.agent_id if warm else None)
 
 
 def over_fault_limit(task: TaskRun) -> Ended | None:

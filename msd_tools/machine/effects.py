@@ -18,47 +18,39 @@ class Begin(Struct, frozen=True):
     """Why a task was kept out of this wave, or runs alone."""
 
 
-class IssueAgent(Struct, frozen=True):
+class _OnTask(Struct, frozen=True):
     task: str
+
+
+class Issue(_OnTask, frozen=True):
+    """Issue a ticket for an agent or a check. A check's `task` may be `baseline` or `final`."""
+
     role: str
-    attempt: int
-    agent: str | None
-    choice: Choice
+    attempt: int = 1
+    agent: str | None = None
+    choice: Choice = Choice(None, None, "")
     resume: str | None = None
+    command: str = ""
 
 
-class IssueCheck(Struct, frozen=True):
-    purpose: str
-    """A task's id, `baseline` or `final`."""
-    command: str
-
-
-class Absorb(Struct, frozen=True):
+class Absorb(_OnTask, frozen=True):
     """Work out which of the edits made while an executor worked are its task's."""
 
-    task: str
 
-
-class Survey(Struct, frozen=True):
+class Survey(_OnTask, frozen=True):
     """Find out what an interrupted executor left."""
 
-    task: str
 
-
-class Inspect(Struct, frozen=True):
+class Inspect(_OnTask, frozen=True):
     """Look for faults in a task's change that take no model to see."""
 
-    task: str
 
-
-class Land(Struct, frozen=True):
+class Land(_OnTask, frozen=True):
     """Stage or commit a task that has passed."""
 
-    task: str
 
-
-class CarryOutRevert(Struct, frozen=True):
-    task: str
+class CarryOutRevert(_OnTask, frozen=True):
+    """Take a task's change out of the tree, or put it back."""
 
 
 class Ask(Struct, frozen=True):
@@ -87,19 +79,6 @@ class Conclude(Struct, frozen=True):
     """Write down the verdict on the whole plan."""
 
 
-Effect = (
-    Begin
-    | IssueAgent
-    | IssueCheck
-    | Absorb
-    | Survey
-    | Inspect
-    | Land
-    | CarryOutRevert
-    | Ask
-    | Answer
-    | CloseWave
-    | ConfirmTree
-    | Conclude
-)
-Move = Event | Effect
+TaskEffect = Issue | Absorb | Survey | Inspect | Land | CarryOutRevert
+RunEffect = Begin | Ask | Answer | CloseWave | ConfirmTree | Conclude
+Move = Event | TaskEffect | RunEffect

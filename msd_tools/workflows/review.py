@@ -9,11 +9,11 @@ from pathlib import Path
 
 from msgspec import convert, to_builtins
 
+from msd_tools.engine.actions import FOREGROUND_SECONDS
 from msd_tools.engine.briefs import templates
-from msd_tools.engine.checks.manifests import discover_checks
 from msd_tools.engine.checks.output import read_output, with_strict_pipes
 from msd_tools.engine.checks.process import run_command
-from msd_tools.engine.checks.time_limit import FOREGROUND_SECONDS
+from msd_tools.engine.checks.selection import discover_checks
 from msd_tools.engine.language import stated_language
 from msd_tools.errors import Json
 from msd_tools.machine.whole_review import MOST_FILES_A_PART

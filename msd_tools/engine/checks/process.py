@@ -33,15 +33,18 @@ class Exit(NamedTuple):
 class _Log:
     """Writes the start of the output as it comes, and its end when the command is over."""
 
-    def __init__(self, file: BinaryIO) -> None:
-        self.file, self.total, self.end = file, 0, bytearray()
+    def __init__(self, pipe: int, file: BinaryIO) -> None:
+        self.pipe, self.file, self.total, self.end = pipe, file, 0, bytearray()
 
-    def add(self, chunk: bytes) -> None:
+    def copy(self, wait: float) -> bool:
+        """Take in some output; False if none came."""
+        chunk = os.read(self.pipe, 65536) if select.select([self.pipe], [], [], wait)[0] else b""
         self.file.write(chunk[: max(LOG_HALF_BYTES - self.total, 0)])
         self.file.flush()
         self.total += len(chunk)
         self.end += chunk
         del self.end[:-LOG_HALF_BYTES]
+        return bool(chunk)
 
     def finish(self) -> str:
         unwritten = self.total - LOG_HALF_BYTES
@@ -59,11 +62,11 @@ def run_command(
     log_path.parent.mkdir(parents=True, exist_ok=True)
     started = time.monotonic()
     with log_path.open("wb") as file, _process_group(command, cwd, env) as (process, output):
-        log = _Log(file)
-        timed_out = not _follow(process, output, log, started + timeout)
+        log = _Log(output, file)
+        timed_out = not _follow(process, log, started + timeout)
         if timed_out:
             _signal_group(process, signal.SIGTERM)
-            _follow(process, output, log, time.monotonic() + GRACE_SECONDS)
+            _follow(process, log, time.monotonic() + GRACE_SECONDS)
         seconds = round(time.monotonic() - started, 2)
         tail = log.finish()
     code = process.returncode if process.returncode >= 0 else 128 - process.returncode
@@ -97,25 +100,19 @@ def _process_group(
             _signal_group(process, signal.SIGKILL)
 
 
-def _follow(process: subprocess.Popen[bytes], output: int, log: _Log, deadline: float) -> bool:
+def _follow(process: subprocess.Popen[bytes], log: _Log, deadline: float) -> bool:
     """Log output until the command exits; False if the deadline comes first."""
     while process.poll() is None:
         if time.monotonic() > deadline:
             return False
-        if not _copy(output, log, wait=0.05):
+        if not log.copy(wait=0.05):
             with suppress(subprocess.TimeoutExpired):
                 process.wait(0.01)
     # A child left in the background may hold the pipe open, or go on writing to it.
     limit = log.total + LOG_HALF_BYTES
-    while log.total < limit and _copy(output, log, wait=0):
+    while log.total < limit and log.copy(wait=0):
         pass
     return True
-
-
-def _copy(output: int, log: _Log, wait: float) -> bool:
-    chunk = os.read(output, 65536) if select.select([output], [], [], wait)[0] else b""
-    log.add(chunk)
-    return bool(chunk)
 
 
 def _signal_group(process: subprocess.Popen[bytes], number: int) -> None:

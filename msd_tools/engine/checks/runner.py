@@ -8,7 +8,6 @@ from pathlib import Path
 from msd_tools.engine import actions, journal
 from msd_tools.engine.checks.output import read_output, with_strict_pipes
 from msd_tools.engine.checks.process import Exit, run_command
-from msd_tools.engine.checks.time_limit import BACKGROUND_SECONDS
 from msd_tools.engine.context import RunContext
 from msd_tools.engine.effects import absorb, phase, tickets
 from msd_tools.engine.turns import turn
@@ -49,14 +48,13 @@ def run_check(plan: str, ticket_id: str, command: str, cwd: Path) -> Json:
 
 def _run_twice_if_red(context: RunContext, ticket: Ticket) -> list[Exit]:
     """Run a red check once more, to tell a fault from a flake. A hang is waited for only once."""
-    folder, timeout = context.top / context.run.project, context.run.config.check_timeout
-    is_tasks_own = ticket.command not in context.run.checks.commands
-    command = with_strict_pipes(
-        ticket.command, context.run.config.table("check_output"), is_tasks_own
-    )
+    run = context.run
+    folder, timeout = context.top / run.project, run.config.check_timeout
+    is_tasks_own = ticket.command not in run.checks.commands
+    command = with_strict_pipes(ticket.command, run.config.table("check_output"), is_tasks_own)
     first_log, second_log = _logs(context, ticket)
     first = run_command(command, folder, first_log, timeout)
-    if not first.code or first.timed_out or 2 * first.seconds > BACKGROUND_SECONDS:
+    if not first.code or first.timed_out or 2 * first.seconds > actions.BACKGROUND_SECONDS:
         return [first]
     return [first, run_command(command, folder, second_log, timeout)]
 
@@ -68,7 +66,7 @@ def _logs(context: RunContext, ticket: Ticket) -> list[Path]:
 def _run_hook(context: RunContext, ticket: Ticket) -> tuple[list[Exit], bool]:
     """Run the pre-commit hook. What it rewrites is committed, and it then looks at the result."""
     repo, task = context.repo, context.run.tasks[ticket.task]
-    log, timeout = context.file(f"{ticket.id}.log"), context.run.config.check_timeout
+    log, timeout = _logs(context, ticket)[0], context.run.config.check_timeout
     with journal.locked(context.top):
         phase.commit_rest(context, task)
     rewrote = False

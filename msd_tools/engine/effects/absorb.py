@@ -6,13 +6,8 @@ from dataclasses import replace
 
 from msd_tools.engine import lost_work
 from msd_tools.engine.context import RunContext
-from msd_tools.engine.effects.ownership import (
-    SortedEdits,
-    declares,
-    less_landed_work,
-    named_files,
-    sort_edits,
-)
+from msd_tools.engine.effects import ownership
+from msd_tools.engine.effects.ownership import SortedEdits
 from msd_tools.machine import chains
 from msd_tools.machine.enums import Step
 from msd_tools.machine.events.build import Absorbed
@@ -32,8 +27,8 @@ def absorb(context: RunContext, task: TaskRun) -> None:
     if chains.records_links(context.run) and change.files and not change.links:
         event.links.append(Link(task.id, change.base, change.head, list(change.files), []))
     for span in change.spans:
-        span = less_landed_work(context, task, span)
-        found = sort_edits(context, task, span)
+        span = ownership.less_landed_work(context, task, span)
+        found = ownership.sort_edits(context, task, span)
         _protect_users_work(context, task, span, found)
         _note_unclaimed(task, span, found, event)
         before = span.before
@@ -68,7 +63,7 @@ def _claimed_late(context: RunContext, task: TaskRun) -> dict[str, list[str]]:
     # What the user did to a file stays theirs when the task goes on to edit that file too.
     for path in change.written.intersection(change.unclaimed) - (change.disowned & edited):
         found.setdefault(change.unclaimed[path], []).append(path)
-    if adopted := context.litter_among(named_files(context, task)) - change.files.keys():
+    if adopted := context.litter_among(ownership.named_files(context, task)) - change.files.keys():
         found.setdefault(index_snapshot(context.repo), []).extend(adopted)
     return found
 
@@ -82,13 +77,8 @@ def _protect_users_work(
         return
     for path in set(task.build.accidents).intersection(change.unclaimed):
         lost_work.put_back(context, task, change.unclaimed[path], span.after, [path])
-    only_seen = [
-        path
-        for path in found.own
-        if path not in change.reported
-        and path not in change.files
-        and not declares(context, task, path)
-    ]
+    unreported = [p for p in found.own if p not in change.reported and p not in change.files]
+    only_seen = [path for path in unreported if not ownership.declares(context, task, path)]
     if removed := lost_work.wiped(context, task, span, only_seen):
         lost_work.put_back(context, task, span.before, span.after, removed)
         found.own = [path for path in found.own if path not in removed]

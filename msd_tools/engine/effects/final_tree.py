@@ -45,19 +45,15 @@ def confirm_tree(context: RunContext) -> None:
             continue
         elif staged[path] in without_it or _lacks(repo, index, task, path):
             unstaged.setdefault(task.id, []).append(path)
-    _warn_of_unstaged(context, unstaged)
+    if unstaged:
+        files = listing(path for paths in unstaged.values() for path in paths)
+        context.warn(say("note.no_longer_staged", tasks=listing(unstaged), files=files))
     unclaimed = {path for task in run.tasks.values() for path in task.change.unclaimed}
     as_passed = {path for path in last if on_disk[path] == passed[path] and path not in unclaimed}
     accounted_for = as_passed.union(*gone.values())
     context.record(TreeCompared(now, gone, _users_edits(context, index, accounted_for)))
     # Only the first look repeats the checks, or a file that keeps changing would never let it end.
     context.record(TreeConfirmed(not run.checks.tree_confirmed and tree_moved(context)))
-
-
-def _warn_of_unstaged(context: RunContext, paths_by_task: dict[str, list[str]]) -> None:
-    if paths_by_task:
-        files = listing(path for paths in paths_by_task.values() for path in paths)
-        context.warn(say("note.no_longer_staged", tasks=listing(paths_by_task), files=files))
 
 
 def _lacks(repo: Repo, snapshot: str, task: TaskRun, path: str) -> bool:

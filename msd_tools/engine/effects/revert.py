@@ -38,8 +38,8 @@ def carry_out(context: RunContext, task: TaskRun) -> None:
     refused_commits.reinstate(context, task)
     event = Reverted(task.id, order.kind, saved=context.now())
     context.keep(event.saved)
-    edits = _edits(context, task, order)
-    conflicts = _obstacles(context, edits) or _write(context, task, order, edits)
+    edits = edits_for(context, task, order)
+    conflicts = obstacles(context, edits) or _write(context, task, order, edits)
     files = listing(conflicts)
     if conflicts and order.kind is RevertKind.BRING_BACK and task.step is Step.BUILD:
         context.warn(say("note.outdated", task=task.id, files=files, saved=change.head))
@@ -58,12 +58,8 @@ def carry_out(context: RunContext, task: TaskRun) -> None:
     context.record(event)
 
 
-def obstacles(context: RunContext, task: TaskRun, order: Revert) -> list[str]:
-    """Files in which the order would have to overwrite somebody else's edit."""
-    return _obstacles(context, _edits(context, task, order))
-
-
-def _obstacles(context: RunContext, edits: Edits) -> list[str]:
+def obstacles(context: RunContext, edits: Edits) -> list[str]:
+    """Files in which the edits would have to overwrite somebody else's."""
     repo, conflicts = context.repo, [*edits.conflicts]
     if not edits.paths:
         return []
@@ -75,7 +71,7 @@ def _obstacles(context: RunContext, edits: Edits) -> list[str]:
     return sorted(set(conflicts))
 
 
-def _edits(context: RunContext, task: TaskRun, order: Revert) -> Edits:
+def edits_for(context: RunContext, task: TaskRun, order: Revert) -> Edits:
     change, adds = task.change, order.kind is RevertKind.BRING_BACK
     edits = Edits((change.base, change.head), list(change.files))
     if task.step is Step.ASIDE and order.kind is not RevertKind.SET_ASIDE:

@@ -64,8 +64,7 @@ def inspect(context: RunContext, task: TaskRun) -> None:
     text = own_patch(context.repo, task.change.links, task.change.base, task.change.head)
     weakened, suspected = _weakened_tests(context, task, text)
     # What only judgement can clear needs QA, even for a task that would have no gate.
-    doubts += suspected + _submodule_edits(context, task) + _unseen_files(context, task)
-    doubts += _risky_lines(context, text)
+    doubts += suspected + _out_of_sight(context, task) + _risky_lines(context, text)
     choice = gates_for(context, task)
     if not task.change.files and not task.internal:
         choice = GateChoice([QA], say("why.empty"))
@@ -108,15 +107,21 @@ def _unfinished(context: RunContext, task: TaskRun) -> tuple[list[Finding], list
     return faults + phase.missing_summary(context, task), doubts
 
 
-def _unseen_files(context: RunContext, task: TaskRun) -> list[str]:
-    """Warn of files that the task wrote or declares and that git will never see."""
+def _out_of_sight(context: RunContext, task: TaskRun) -> list[str]:
+    """Warn of edits that git will not see: in a submodule, or in a file that it leaves out."""
+    now = dirty_submodules(context.repo)
+    nested = [path for path, state in now.items() if task.change.submodules.get(path) != state]
     named = sorted(named_files(context, task) - task.change.files.keys())
     hidden = unseen(context, [path for path in named if os.path.isfile(context.top / path)])
-    if not hidden:
-        return []
-    text = say("suspicion.unseen", files=listing(hidden))
-    context.warn(f"{task.id}: {text}")
-    return [text]
+    found = _suspicions(submodule=nested, unseen=list(hidden))
+    for text in found:
+        context.warn(f"{task.id}: {text}")
+    return found
+
+
+def _suspicions(**files: list[str]) -> list[str]:
+    """The message `suspicion.NAME` for each name that has any files."""
+    return [say(f"suspicion.{name}", files=listing(each)) for name, each in files.items() if each]
 
 
 def _risky_lines(context: RunContext, text: str) -> list[str]:
@@ -150,40 +155,23 @@ def _weakened_tests(
     return findings, suspicions
 
 
-def _submodule_edits(context: RunContext, task: TaskRun) -> list[str]:
-    now = dirty_submodules(context.repo)
-    names = [path for path, state in now.items() if task.change.submodules.get(path) != state]
-    if not names:
-        return []
-    text = say("suspicion.submodule", files=listing(names))
-    context.warn(f"{task.id}: {text}")
-    return [text]
-
-
 def _scope_suspicions(context: RunContext, task: TaskRun) -> list[str]:
     """How the files that changed differ from those that the task declares."""
     files, plan_files = task.change.files, context.run.plan_files
     to_modify = map(context.from_top, filter(is_exact, task.spec.paths_modify))
-    groups = {
-        "untouched": [path for path in to_modify if path not in files and path not in plan_files],
-        "undeclared": [p for p in files if task.spec.paths and not declares(context, task, p)],
-        "shared": sorted(task.change.shared & files.keys()),
-    }
-    return [say(f"suspicion.{name}", files=listing(each)) for name, each in groups.items() if each]
+    return _suspicions(
+        untouched=[path for path in to_modify if path not in files and path not in plan_files],
+        undeclared=[p for p in files if task.spec.paths and not declares(context, task, p)],
+        shared=sorted(task.change.shared & files.keys()),
+    )
 
 
 def _qa_standing(run: Run, task: TaskRun, doubtful: bool) -> tuple[bool, Retry | None]:
     """Whether QA's approval still stands after a rejection by later gates alone, and why."""
     qa, to_fix = task.review.last_verdicts.get(QA), task.review.to_fix
     by_later_gates = to_fix and all(each.gate in GATES.keys() - {QA} for each in to_fix)
-    # With no rejected head, what QA approved is gone and this was built afresh.
-    if (
-        task.review.covers
-        or not qa
-        or qa.blocking
-        or not by_later_gates
-        or not task.change.rejected_head
-    ):
+    is_afresh = not task.change.rejected_head  # What QA approved is then gone.
+    if not qa or qa.blocking or not by_later_gates or is_afresh or task.review.covers:
         return False, None
     repeat, why = qa_must_repeat(
         to_fix,

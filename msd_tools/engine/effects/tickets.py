@@ -17,7 +17,7 @@ from msd_tools.engine.effects.landing import tree_moved
 from msd_tools.engine.effects.static_checks import gates_for, is_checks_only
 from msd_tools.engine.lost_work import name_lost_secrets, name_work_lost_beside_gate
 from msd_tools.errors import MsdError
-from msd_tools.machine.effects import Ask, Begin, IssueAgent, IssueCheck
+from msd_tools.machine.effects import Ask, Begin, Issue
 from msd_tools.machine.enums import TicketEnd
 from msd_tools.machine.events.checks import BaselineOutdated
 from msd_tools.machine.events.run import WaveBegan
@@ -71,11 +71,11 @@ def _ask_about_unseen_files(context: RunContext) -> bool:
     return True
 
 
-def issue_agent(context: RunContext, move: IssueAgent) -> None:
-    task = context.run.tasks[move.task]
+def issue(context: RunContext, move: Issue) -> None:
+    run = context.run
     context.record(
         Issued(
-            _new_id(context.run, move.task, move.role, move.attempt),
+            _new_id(run, move),
             move.task,
             move.role,
             before=context.now(),
@@ -85,20 +85,16 @@ def issue_agent(context: RunContext, move: IssueAgent) -> None:
             effort=move.choice.effort,
             reason=move.choice.reason,
             resume=move.resume,
-            gates=gates_for(context, task) if move.role == EXECUTOR else None,
+            command=move.command,
+            gates=gates_for(context, run.tasks[move.task]) if move.role == EXECUTOR else None,
         )
     )
 
 
-def issue_check(context: RunContext, move: IssueCheck) -> None:
-    ticket = _new_id(context.run, move.purpose, CHECK, 1)
-    context.record(Issued(ticket, move.purpose, CHECK, context.now(), command=move.command))
-
-
-def _new_id(run: Run, task: str, role: str, attempt: int) -> str:
-    name = re.sub(r"[^A-Za-z0-9.]+", "-", task).strip("-.")[:40] or "task"
+def _new_id(run: Run, move: Issue) -> str:
+    name = re.sub(r"[^A-Za-z0-9.]+", "-", move.task).strip("-.")[:40] or "task"
     while True:
-        ticket = f"{name}-{role}-{attempt}-{os.urandom(2).hex()}"
+        ticket = f"{name}-{move.role}-{move.attempt}-{os.urandom(2).hex()}"
         if ticket not in run.tickets:
             return ticket
 
@@ -150,8 +146,12 @@ def is_alive(context: RunContext, ticket: Ticket) -> bool:
 
 def void(context: RunContext, ticket: Ticket, why: TicketEnd, detail: str = "") -> None:
     """Close a ticket that will bring no result, so that its work is issued again."""
-    if ticket.outcome or (ticket.role == CHECK and check_is_running(context)):
+    if ticket.outcome:
         return
+    if ticket.role == CHECK:
+        with check_slot(context) as free:
+            if not free:  # It is still running.
+                return
     if context.off_branch:
         why = TicketEnd.INTERRUPTED
     after = ""
@@ -176,8 +176,3 @@ def check_slot(context: RunContext) -> Iterator[bool]:
         return
     with lock:
         yield True
-
-
-def check_is_running(context: RunContext) -> bool:
-    with check_slot(context) as free:
-        return not free

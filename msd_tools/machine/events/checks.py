@@ -55,15 +55,12 @@ class BaselineTaken(Event, tag="baseline_taken"):
     def apply(self, run: Run) -> None:
         checks = run.checks
         checks.baseline_due = False
+        kept: set[str] = set()
         for task in run.planned:
-            unfinished = task.step not in (Step.DONE, Step.ASIDE)
-            if unfinished and (task.change.files or task.change.spans):
+            if task.step is Step.DONE:  # Its failures must not come to count as older ones.
+                kept.update(result.command for result in task.checks.red if result.new_failures)
+            elif task.step is not Step.ASIDE and (task.change.files or task.change.spans):
                 return  # The red may be this task's, and must not become its excuse.
-        # Failures that a done task left behind must not come to count as older than the run.
-        done = (task for task in run.planned if task.step is Step.DONE)
-        kept = {
-            result.command for task in done for result in task.checks.red if result.new_failures
-        }
         for command, result in checks.results.items():
             if result.green or command not in kept:
                 checks.baseline[command] = result

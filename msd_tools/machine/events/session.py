@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-from msd_tools.machine.events.base import Event
+from msd_tools.machine import transitions
+from msd_tools.machine.enums import RunState, Step
+from msd_tools.machine.events.base import Event, TaskEvent
+from msd_tools.machine.events.build import BuildResumed
 from msd_tools.machine.state import Option, Question, Run
+from msd_tools.machine.task_run import Guidance, TaskRun
 from msd_tools.machine.topics import AnyTopic
-from msd_tools.machine.transitions import halt
+from msd_tools.plans.model import Task
 
 
 class Asked(Event, tag="asked"):
@@ -35,7 +39,7 @@ class Answered(Event, tag="answered"):
         if self.option == question.topic.stopping_option:
             # Left open, the question is put again when the run resumes.
             question.heard = False
-            halt(run, question.topic.stops_as, self.reason)
+            transitions.halt(run, question.topic.stops_as, self.reason)
             return
         del run.questions[self.id]
         run.answers[self.id] = self.option
@@ -51,6 +55,34 @@ class UserSpoke(Event, tag="user_spoke"):
         run.session.user_has_floor, run.session.sent_back = self.takes_floor, 0
         for question in run.questions.values():
             question.heard = True
+
+
+class Amended(TaskEvent, tag="amended"):
+    """The user has added to a task. What was built without their words goes back, at no cost."""
+
+    text: str
+
+    def apply_to(self, run: Run, task: TaskRun) -> None:
+        task.build.guidance.append(Guidance("", self.text))
+        task.build.is_amended = True
+        task.review.last_verdicts.clear()
+        if task.step in (Step.CHECK, Step.GATES, Step.PASSED):
+            found = [each for verdict in task.review.verdicts.values() for each in verdict.blocking]
+            BuildResumed(task.id, found).apply_to(run, task)
+            transitions.uncover(run, task)
+
+
+class TaskAdded(Event, tag="task_added"):
+    """The user has asked for work that no open task covers. It runs after the plan's tasks."""
+
+    spec: Task
+    pause_reason: str
+
+    def apply(self, run: Run) -> None:
+        run.tasks[self.spec.id] = TaskRun(self.spec, internal=True, added=True)
+        transitions.drop_sign_off(run)
+        if run.state is RunState.COMPLETED:
+            transitions.halt(run, RunState.PAUSED, self.pause_reason)
 
 
 class SentBack(Event, tag="sent_back"):

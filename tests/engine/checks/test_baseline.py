@@ -2,7 +2,7 @@
 
 import pytest
 
-from msd_tools.engine.checks.time_limit import bash_timeout
+from msd_tools.engine.actions import bash_timeout
 from msd_tools.machine.state import Run
 from tests.engine.plans import task
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from msd_tools.engine.checks.manifests import discover_checks
+from msd_tools.engine.checks.selection import discover_checks
 from msd_tools.store.config import Config
 
 PYTEST = "python3 -m pytest"
