@@ -23,10 +23,10 @@ def amend(context: RunContext, name: str, text: str) -> str:
         return task.id
 
     body = say("prompt.addition", text=text, task=task.id, title=task.spec.title) if task else text
-    added = [each for each in run.tasks.values() if each.added]
-    for each in added:
-        if each.spec.text == body and each.step is not Step.DONE:
+    for each in run.tasks.values():
+        if each.added and each.spec.text == body and each.step is not Step.DONE:
             return each.id
-    spec = Task(f"added-{len(added) + 1}", one_line(text, 70), criteria={"AC-1": text}, text=body)
+    number = 1 + sum(isinstance(event, TaskAdded) for event in run.events)  # Undone ones too.
+    spec = Task(f"added-{number}", one_line(text, 70), criteria={"AC-1": text}, text=body)
     context.record(TaskAdded(spec, say("amend.reopened", task=spec.id, plan=shell_word(run.plan))))
     return spec.id

@@ -83,6 +83,20 @@ def test_an_added_task_follows_the_plans_own(sdd, schedule):
     assert built == ["T1 executor", "T2 executor", "added-1 executor"]
 
 
+def test_an_added_task_never_takes_the_id_of_another(sdd):
+    run = sdd()
+    run.start()
+    run.finish()
+    for number, file in enumerate(["b.txt", "c.txt"], 1):
+        amend(run, "new", f"Add {file}.")
+        run.start()
+        run.build(f"added-{number}", {file: "more\n"})
+        run.finish()
+    run.msd("undo", run.plan, "added-1")
+    assert amend(run, "new")["amended"] == "added-3"
+    assert list(run.run.tasks["added-2"].change.files) == ["c.txt"]
+
+
 def test_the_whole_review_and_the_report_have_the_words(sdd):
     run = sdd(T1=task(["a.txt"], gates=""), T2=task(["b.txt"], deps=["T1"], gates=""))
     run.start("--schedule", "eager")
