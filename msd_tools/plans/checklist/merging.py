@@ -14,23 +14,21 @@ from msd_tools.plans.model import Task
 MAX_STEPS = 12
 # So few tasks cost little, and one's gates can run while the next is built.
 FEW_GROUPS = 3
-_TEST_FILE = re.compile(r"(?<![a-z])(?:tests?|specs?)(?![a-z])|Tests?\b")
 _BULLET = re.compile(r"^\s*[-*+] ", re.M)
 
 
 def merge_groups(groups: list[Group], steps: Steps, of_step: Mapping[Box, Task]) -> list[Group]:
     """The same steps in the same order, whichever boxes are ticked."""
     runs: list[list[Group]] = []
-    size, has_feature, last_kind = 0, False, ""
+    size, last_kind = 0, ""
     for group in groups:
         own_size = sum(_size(box, of_step[box]) for box in group.boxes)
-        is_feature, kind = _is_feature(group, of_step), _kind(group, steps)
-        fits = size + own_size <= MAX_STEPS and not (has_feature and is_feature)
-        if not (fits and kind == last_kind and len(groups) > FEW_GROUPS):
+        kind = _kind(group, steps)
+        if size + own_size > MAX_STEPS or kind != last_kind or len(groups) <= FEW_GROUPS:
             runs.append([])
-            size, has_feature = 0, False
+            size = 0
         runs[-1].append(group)
-        size, has_feature, last_kind = size + own_size, has_feature or is_feature, kind
+        size, last_kind = size + own_size, kind
     return [_joined(run) for run in runs]
 
 
@@ -39,14 +37,6 @@ def _size(box: Box, step: Task) -> int:
     if step.checks_only:
         return 0
     return max(3 if box.is_section else 1, len(_BULLET.findall(step.text)) // 3)
-
-
-def _is_feature(group: Group, of_step: Mapping[Box, Task]) -> bool:
-    """Whether it is worth a review of its own: several steps that name both code and tests."""
-    paths = [path for box in group.boxes for path in of_step[box].paths]
-    tests = [path for path in paths if _TEST_FILE.search(path)]
-    boxes = sum(len(box.details) or 1 for box in group.boxes)
-    return boxes >= 3 and 0 < len(tests) < len(paths)
 
 
 def _kind(group: Group, steps: Steps) -> str:

@@ -34,9 +34,9 @@ def test_small_groups_merge_up_to_twelve_steps_whatever_is_ticked(merged, mark):
     assert plan.tasks[1].after == ["T1-T12"]
 
 
-def test_phases_with_their_own_code_and_tests_stay_apart(merged):
+def test_phases_with_their_own_code_and_tests_merge_too(merged):
     feature = ["Parse in src/a.py", "Render in src/b.py", "Cover it in tests/test_a.py"]
-    assert ids(merged(phases(*[feature] * 4))) == ["T1-T3", "T4-T6", "T7-T9", "T10-T12"]
+    assert ids(merged(phases(*[feature] * 5))) == ["T1-T12", "T13-T15"]
 
 
 def test_a_plan_of_few_groups_is_left_as_it_is(merged):
