@@ -12,23 +12,30 @@ from msd_tools.plans.checklist.wording import is_manual, leaves_tests_failing
 from msd_tools.plans.model import Task
 
 MAX_STEPS = 12
+LARGE_TASK = 6
 # So few tasks cost little, and one's gates can run while the next is built.
 FEW_GROUPS = 3
 _BULLET = re.compile(r"^\s*[-*+] ", re.M)
 
 
 def merge_groups(groups: list[Group], steps: Steps, of_step: Mapping[Box, Task]) -> list[Group]:
-    """The same steps in the same order, whichever boxes are ticked."""
+    """The same steps in the same order, whichever boxes are ticked.
+
+    The last group does not join a large task: it is built while that one's gates are at work,
+    and its own gates, which the end of the run waits for, are quick.
+    """
+    sizes = [sum(_size(box, of_step[box]) for box in group.boxes) for group in groups]
+    last = max((at for at, own_size in enumerate(sizes) if own_size), default=0)
     runs: list[list[Group]] = []
     size, last_kind = 0, ""
-    for group in groups:
-        own_size = sum(_size(box, of_step[box]) for box in group.boxes)
+    for at, group in enumerate(groups):
         kind = _kind(group, steps)
-        if size + own_size > MAX_STEPS or kind != last_kind or len(groups) <= FEW_GROUPS:
+        is_full = size + sizes[at] > MAX_STEPS or (at == last and size >= LARGE_TASK)
+        if is_full or kind != last_kind or len(groups) <= FEW_GROUPS:
             runs.append([])
             size = 0
         runs[-1].append(group)
-        size, last_kind = size + own_size, kind
+        size, last_kind = size + sizes[at], kind
     return [_joined(run) for run in runs]
 
 

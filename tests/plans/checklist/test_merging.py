@@ -39,6 +39,14 @@ def test_phases_with_their_own_code_and_tests_merge_too(merged):
     assert ids(merged(phases(*[feature] * 5))) == ["T1-T12", "T13-T15"]
 
 
+@pytest.mark.parametrize(
+    ("sizes", "expected"), [([3, 3, 3, 3], ["T1-T9", "T10-T13"]), ([1, 2, 2, 3], ["T1-T9"])]
+)
+def test_the_last_work_does_not_join_a_large_task(merged, sizes, expected):
+    plan = phases(*(["a"] * size for size in sizes), ["Run the full test suite"])
+    assert ids(merged(plan)) == expected
+
+
 def test_a_plan_of_few_groups_is_left_as_it_is(merged):
     assert [task.merged_ids for task in merged(phases(["a"], ["b"])).tasks] == [["T1"], ["T2"]]
 
