@@ -1,4 +1,4 @@
-"""Noticing uncommitted work that was removed while an agent was at work."""
+"""Noticing uncommitted work that was removed while an agent or a check was at work."""
 
 from __future__ import annotations
 
@@ -16,11 +16,11 @@ from msd_tools.store.paths import msd_dir
 from msd_tools.store.roles import EXECUTOR
 
 
-def wiped(context: RunContext, task: TaskRun, span: EditSpan, paths: list[str]) -> list[str]:
+def wiped(context: RunContext, task: TaskRun | None, span: EditSpan, paths: list[str]) -> list[str]:
     """Those of the paths that held uncommitted work before the span, and hold none after it."""
     if not paths:
         return []
-    committed = task.change.started_on or head_snapshot(context.repo)
+    committed = (task and task.change.started_on) or head_snapshot(context.repo)
     before = changed(context.repo, committed, span.before)
     after = changed(context.repo, committed, span.after)
     return [path for path in paths if before.get(path) in ("A", "M") and path not in after]
@@ -62,6 +62,16 @@ def name_work_lost_beside_gate(context: RunContext, ticket: Ticket) -> None:
         name_with_copies(context, task, span.before, lost)
 
 
+def name_work_lost_in_check(context: RunContext, ticket: Ticket, touched: list[str]) -> None:
+    """Tell the user of their work that went while a check ran, as it does with `git clean`."""
+    run = context.run
+    built = {path for task in run.tasks.values() for path in task.change.files}
+    paths = [path for path in touched if path not in built and not is_litter(path, run.config)]
+    if lost := wiped(context, None, EditSpan(ticket.before, context.now()), paths):
+        folder, files = _save(context, ticket.before, lost), listing(lost, 6)
+        context.warn(say("note.wiped_in_check", command=ticket.command, files=files, folder=folder))
+
+
 def put_back(context: RunContext, task: TaskRun, before: str, after: str, paths: list[str]) -> None:
     """Undo what the executor did to these files by mistake, or name them if that fails."""
     if rewrite_files(context.repo, after, before, paths):
@@ -72,14 +82,18 @@ def put_back(context: RunContext, task: TaskRun, before: str, after: str, paths:
 
 
 def name_with_copies(context: RunContext, task: TaskRun, before: str, paths: list[str]) -> None:
-    """Tell the user of lost work, and keep plain copies of it, which `clean` leaves alone."""
-    folder = msd_dir(context.top) / "saved" / before[:12]
+    folder = _save(context, before, paths)
+    context.warn(say("note.wiped", task=task.id, files=listing(paths, 6), folder=folder))
+
+
+def _save(context: RunContext, snapshot: str, paths: list[str]) -> str:
+    """Keep plain copies of lost work, which `clean` leaves alone. Returns their folder."""
+    folder = msd_dir(context.top) / "saved" / snapshot[:12]
     for path in paths:
-        found = context.repo.attempt("cat-file", "blob", f"{before}:{path}")
+        found = context.repo.attempt("cat-file", "blob", f"{snapshot}:{path}")
         if not found.code:
             write_atomic(folder / path, found.output)
-    place = context.shown(folder)
-    context.warn(say("note.wiped", task=task.id, files=listing(paths, 6), folder=place))
+    return context.shown(folder)
 
 
 def name_lost_secrets(context: RunContext, ticket: Ticket) -> None:

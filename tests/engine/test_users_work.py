@@ -32,6 +32,18 @@ def test_a_task_that_a_check_rewrote_can_be_set_aside(sdd, project):
     assert not (project.top / "a.txt").exists()
 
 
+@pytest.mark.parametrize(
+    ("path", "check"), [("notes.txt", "rm -f notes.txt"), ("README.md", "git checkout README.md")]
+)
+def test_work_that_a_check_wiped_is_named_with_its_copy(sdd, project, path, check):
+    run = sdd()
+    project.write(path, "mine\n")
+    run.start(check=check)
+    [warning] = [each for each in run.finish()["warnings"] if "was removed" in each]
+    [copy] = project.top.glob(f".git/msd/saved/*/{path}")
+    assert copy.read_text() == "mine\n" and path in warning and copy.parent.name in warning
+
+
 def test_a_tracked_file_that_every_check_rewrites_keeps_no_task_unstaged(sdd, project):
     project.write("stamp.txt", "0\n")
     run = sdd()

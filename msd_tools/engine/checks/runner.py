@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import ExitStack
 from pathlib import Path
 
-from msd_tools.engine import actions, journal
+from msd_tools.engine import actions, journal, lost_work
 from msd_tools.engine.checks.output import read_output, with_strict_pipes
 from msd_tools.engine.checks.process import Exit, run_command
 from msd_tools.engine.context import RunContext
@@ -92,6 +92,7 @@ def _record(
     if ticket.outcome:
         return
     touched = context.edits(ticket.before, context.now())
+    lost_work.name_work_lost_in_check(context, ticket, list(touched))
     rewritten = [] if ticket.command == PRE_COMMIT else _take_in_rewrites(context, ticket, touched)
     context.record(
         CheckRan(
