@@ -5,7 +5,6 @@ It may always read and write there. Its commands are approved only if the user h
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 
 from msd_tools.errors import Json
@@ -43,33 +42,12 @@ def permit_command(event: Event) -> Json | None:
     is_ruled = event.mode in ("default", "acceptEdits", "dontAsk")
     if not is_ruled or event.get("agent_type") not in GATE_AGENTS.values():
         return None
-    if _stays_in_copies(event) and allows_gate_commands(event) and _slots(event):
-        return event.allow()
-    return None
+    if str(root_for(event.top)) not in event.command or not allows_gate_commands(event):
+        return None
+    from msd_tools.hooks.confinement import stays_in
 
-
-def _stays_in_copies(event: Event) -> bool:
-    """Whether, as far as its text shows, the command runs and writes only in the copies."""
-    from msd_tools.hooks import shell
-    from msd_tools.hooks.shell_calls import program_of, read_calls, shell_table
-
-    command, root = event.command, root_for(event.top)
-
-    def is_inside(path: str) -> bool:
-        return (event.cwd / os.path.expanduser(path)).resolve().is_relative_to(root)
-
-    if str(root) not in command or not all(map(is_inside, shell.written_paths(command))):
-        return False
-    for call in read_calls(command):
-        program = program_of(call.words)
-        if program.startswith("msd-"):
-            return False
-        # A loop's variable has no one value.
-        is_there = "$" in call.folder or is_inside(call.folder)
-        names_them = any(str(root) in word for word in call.words)
-        if program and not (is_there or names_them or program in shell_table()["inert"]):
-            return False
-    return True
+    slots = _slots(event)
+    return event.allow() if slots and stays_in(event, slots) else None
 
 
 def _slots(event: Event) -> list[Path]:

@@ -19,7 +19,7 @@ from msd_tools.hooks import consent, shell
 from msd_tools.hooks.event import Event
 from msd_tools.messages import refusal, say, use_language
 from msd_tools.store.files import edit_text, optional_text, write_atomic
-from msd_tools.store.paths import msd_dir
+from msd_tools.store.paths import claude_folder, msd_dir
 
 if TYPE_CHECKING:
     from msd_tools.plans.model import Plan
@@ -137,7 +137,7 @@ def _project(event: Event) -> Path:
 
 def _own_rules(event: Event) -> list[str]:
     """Without the project's shared settings, which other people write."""
-    return _rules_in(_project(event) / SETTINGS) + _rules_in(Path.home() / ".claude/settings.json")
+    return _rules_in(_project(event) / SETTINGS) + _rules_in(claude_folder() / "settings.json")
 
 
 def _rules_in(file: Path) -> list[str]:

@@ -75,6 +75,12 @@ def written_paths(command: str) -> list[str]:
     return _paths(command, lambda call: (*call.outputs, *call.appends, *_targets(call.words)))
 
 
+def changed_by(call: Command) -> list[str]:
+    """The paths that one call writes or may remove, as it spells them."""
+    acts = program_of(call.words) == "find" and {"-delete", "-exec", "-execdir"} & set(call.words)
+    return [*call.outputs, *call.appends, *(_roots(call.words) if acts else _targets(call.words))]
+
+
 def overwritten_paths(command: str) -> list[str]:
     """The written paths whose old content is lost, which an edit or an append keeps."""
 
@@ -109,7 +115,6 @@ def _removes_unnamed(words: list[str]) -> bool:
 
 def _found(words: list[str]) -> list[str]:
     """Globs for what a `find` picks right in its folders: all, unless a test narrows that."""
-    roots = list(takewhile(lambda word: word[:1] not in "-!(", words[1:])) or ["."]
     names = []
     for before, test, value in zip(words, words[1:], [*words[2:], ""], strict=False):
         if before in ("!", "-not"):
@@ -118,7 +123,11 @@ def _found(words: list[str]) -> list[str]:
             names.append(value)
         elif test in shell_table()["narrowing_find_tests"]:
             return []
-    return [posixpath.join(root, name) for root in roots for name in names or [""]]
+    return [posixpath.join(root, name) for root in _roots(words) for name in names or [""]]
+
+
+def _roots(find: list[str]) -> list[str]:
+    return list(takewhile(lambda word: word[:1] not in "-!(", find[1:])) or ["."]
 
 
 def _paths(command: str, named_by: Callable[[Command], Iterable[str]]) -> list[str]:

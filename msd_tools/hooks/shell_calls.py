@@ -31,9 +31,9 @@ def from_folder(folder: str, path: str) -> str:
     return posixpath.normpath(path if path[:1] == "~" else posixpath.join(folder[:4096], path))
 
 
-def read_calls(text: str) -> Iterator[Command]:
+def read_calls(text: str, known: dict[str, str] | None = None) -> Iterator[Command]:
     """The simple commands, each with its folder, and with the variables that are known put in."""
-    variables = dict(shell_table()["variables"])
+    variables = shell_table()["variables"] | (known or {})
     folders = [""]  # the current one at each depth of subshell
 
     def expanded(words: list[str]) -> list[str]:
