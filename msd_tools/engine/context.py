@@ -53,7 +53,8 @@ class RunContext:
     @cached_property
     def plan(self) -> Plan:
         merged, first_rules = (self.run.grouping == each for each in ("merged", "first_rules"))
-        return load_plan(f"./{self.plan_path}", self.top, merged, first_rules)
+        begun = [task.spec for task in self.run.planned]
+        return load_plan(f"./{self.plan_path}", self.top, merged, first_rules, begun)
 
     @cached_property
     def writer(self) -> PlanWriter:

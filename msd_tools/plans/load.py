@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from msd_tools.errors import MsdError
-from msd_tools.plans.model import AGENT_SPEC_FORMATS, Plan, limit_tasks
+from msd_tools.plans.model import AGENT_SPEC_FORMATS, Plan, Task, limit_tasks
 from msd_tools.store.paths import find_top, top_or_here
 
 if TYPE_CHECKING:
@@ -18,11 +19,17 @@ if TYPE_CHECKING:
 _PHASE_NUMBER = re.compile(r"([A-Za-z]+-)?\d+[A-Za-z]?(\.\d+)*(-[^/]*)?")
 
 
-def load_plan(argument: str, cwd: Path, merged: bool = False, first_rules: bool = False) -> Plan:
+def load_plan(
+    argument: str,
+    cwd: Path,
+    merged: bool = False,
+    first_rules: bool = False,
+    begun: Sequence[Task] = (),
+) -> Plan:
     """Read the plan that `argument` names: a file, its folder, or a phase number.
 
-    Only checklists heed the options. `merged` joins small neighbouring tasks, and `first_rules`
-    gives the tasks of a run that was begun in journal format 1.
+    Only checklists heed the options. `merged` joins small neighbouring tasks, keeping to those
+    that a run has `begun` with. `first_rules` gives the tasks of a run in journal format 1.
     """
     here = top_or_here(cwd)
     name = argument.removeprefix("@")
@@ -46,7 +53,7 @@ def load_plan(argument: str, cwd: Path, merged: bool = False, first_rules: bool 
         is_at_home = find_top(path) and (path.is_dir() or path.name.lower() == "tasks.md")
         if find_top(cwd) and not path.is_relative_to(here) and not is_at_home:
             raise checklist.needs_checklist(name, "is outside this repository")
-        plan = checklist.read(path, top, merged, first_rules)
+        plan = checklist.read(path, top, merged, first_rules, begun)
     else:
         plan = import_module(f"msd_tools.plans.{family}").read(path, top)
     limit_tasks(len(plan.steps or plan.tasks), name)

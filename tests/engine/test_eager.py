@@ -8,8 +8,9 @@ import pytest
 from msd_tools.engine.context import open_run
 from msd_tools.machine.events.session import TokensSpent
 from msd_tools.machine.events.tickets import AgentIdentified
-from tests.engine.driver import Refused, finding
+from tests.engine.driver import Driver, Refused, finding
 from tests.engine.plans import task
+from tests.plans.checklist.test_merging import phases
 
 pytestmark = pytest.mark.slow
 
@@ -368,3 +369,14 @@ def test_a_builder_whose_context_is_half_full_is_not_resumed(chain):
         context.record(TokensSpent(ticket, ticket, {}, context=150_000))
     as_agent(run, "T1 executor", "builder")
     assert "resume" not in run.action("T2 executor")
+
+
+def test_a_run_keeps_its_merged_tasks_when_a_phase_is_added(project):
+    project.write("tasks.md", phases(*[["a"] * 3] * 4))
+    project.commit()
+    run = Driver(project, "tasks.md")
+    run.start("--schedule=eager")
+    assert list(run.run.tasks) == ["T1-T9", "T10-T12"]
+    project.write("tasks.md", phases(*[["a"] * 3] * 4, ["a"] * 10))
+    run.next()
+    assert list(run.run.tasks) == ["T1-T9", "T10-T12", "T13-T22"]

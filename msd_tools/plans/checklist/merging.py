@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msd_tools.plans.checklist.boxes import Box
 from msd_tools.plans.checklist.groups import Group
@@ -18,20 +18,28 @@ FEW_GROUPS = 3
 _BULLET = re.compile(r"^\s*[-*+] ", re.M)
 
 
-def merge_groups(groups: list[Group], steps: Steps, of_step: Mapping[Box, Task]) -> list[Group]:
+def merge_groups(
+    groups: list[Group], steps: Steps, of_step: Mapping[Box, Task], begun: Sequence[Task]
+) -> list[Group]:
     """The same steps in the same order, whichever boxes are ticked.
 
     The last group does not join a large task: it is built while that one's gates are at work,
-    and its own gates, which the end of the run waits for, are quick.
+    and its own gates, which the end of the run waits for, are quick. `begun` are the tasks of
+    a run under way, which stay as they are while their groups can still be one task.
     """
+    known = {name for task in begun for name in task.merged_ids}
+    starts = {name for task in begun for name in task.merged_ids[:1]}
+    ends = {name for task in begun for name in task.merged_ids[-1:]}
     sizes = [sum(_size(box, of_step[box]) for box in group.boxes) for group in groups]
     last = max((at for at, own_size in enumerate(sizes) if own_size), default=0)
     runs: list[list[Group]] = []
     size, last_kind = 0, ""
     for at, group in enumerate(groups):
         kind = _kind(group, steps)
-        is_full = size + sizes[at] > MAX_STEPS or (at == last and size >= LARGE_TASK)
-        if is_full or kind != last_kind or len(groups) <= FEW_GROUPS:
+        is_apart = len(groups) <= FEW_GROUPS or (at == last and size >= LARGE_TASK)
+        if known & {group.id, groups[at - 1].id}:
+            is_apart = group.id in starts or groups[at - 1].id in ends
+        if is_apart or kind != last_kind or size + sizes[at] > MAX_STEPS:
             runs.append([])
             size = 0
         runs[-1].append(group)

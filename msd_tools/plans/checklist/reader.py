@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from msd_tools.errors import MsdError
@@ -14,7 +15,7 @@ from msd_tools.plans.checklist.merging import merge_groups
 from msd_tools.plans.checklist.requirements import KIRO_NOTE, Requirements
 from msd_tools.plans.checklist.steps import Steps
 from msd_tools.plans.checklist.tasks import add_requirements, group_tasks, step_tasks
-from msd_tools.plans.model import Format, Plan, Problem
+from msd_tools.plans.model import Format, Plan, Problem, Task
 from msd_tools.store.config import load_config
 from msd_tools.store.files import read_text
 
@@ -52,7 +53,13 @@ def needs_checklist(file: str, reason: str) -> MsdError:
     return MsdError("needs_checklist", reason, _CONVERT.replace("FILE", file), file)
 
 
-def read(path: Path, top: Path, merged: bool = False, first_rules: bool = False) -> Plan:
+def read(
+    path: Path,
+    top: Path,
+    merged: bool = False,
+    first_rules: bool = False,
+    begun: Sequence[Task] = (),
+) -> Plan:
     if path.is_dir():
         path = min(child for child in path.iterdir() if child.name.lower() == "tasks.md")
     file = path.relative_to(top).as_posix()
@@ -67,7 +74,7 @@ def read(path: Path, top: Path, merged: bool = False, first_rules: bool = False)
     of_step = step_tasks(steps, needs, Mentions(load_config(top), project.name))
     groups = group_steps(steps, needs)
     if merged:
-        groups = merge_groups(groups, steps, of_step)
+        groups = merge_groups(groups, steps, of_step, begun)
     tasks = group_tasks(groups, steps, needs, of_step)
     if (spec := Requirements(path.parent, kind)).texts:
         add_requirements(tasks, groups, steps, spec)

@@ -1,6 +1,7 @@
 import pytest
 
 from msd_tools.plans.load import load_plan
+from msd_tools.plans.model import Task
 from tests.plans.checklist.test_ticks import after
 
 
@@ -45,6 +46,13 @@ def test_phases_with_their_own_code_and_tests_merge_too(merged):
 def test_the_last_work_does_not_join_a_large_task(merged, sizes, expected):
     plan = phases(*(["a"] * size for size in sizes), ["Run the full test suite"])
     assert ids(merged(plan)) == expected
+
+
+@pytest.mark.parametrize("parts", [[["T1"], ["T2"], ["T3"], ["T4"]], [["T1", "T2"], ["T3", "T4"]]])
+def test_a_run_keeps_tasks_that_other_rules_made(read, parts):
+    begun = [Task("-".join(names), merged_ids=names) for names in parts]
+    plan = load_plan("tasks.md", read(phases(*[["a"]] * 4)).top, merged=True, begun=begun)
+    assert ids(plan) == [task.id for task in begun]
 
 
 def test_a_plan_of_few_groups_is_left_as_it_is(merged):
