@@ -21,6 +21,7 @@ from msd_tools.store.files import read_text
 from msd_tools.store.paths import REFERENCES
 
 _TEMPLATE = REFERENCES / "views" / "verification.md"
+_FIX_LABEL = re.compile(r" \w+: ")
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&#~]")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 
@@ -109,9 +110,22 @@ def with_debt(text: str, debt: Sequence[tuple[str, Finding]]) -> str:
     for plan_id, finding in debt:
         place = f", {finding.place}" if finding.file else ""
         task, problem = f"{_inert(plan_id)} (", _inert(f"{place}): {finding.problem}")
-        # The severity and the fix's label may be there in another language.
-        if not any(f" {task}" in line and problem in line for line in text.splitlines()):
-            fix = " " + _inert(say("debt.fix", fix=finding.fix)) if finding.fix else ""
+        fix = _inert(finding.fix)
+        if not _has_item(text, task, problem, fix):
+            labelled = " " + say("debt.fix", fix=fix) if fix else ""
             before = text.rstrip("\n") or say("debt.heading") + "\n"
-            text = f"{before}\n- [ ] {task}{word(finding.severity)}{problem}{fix}\n"
+            text = f"{before}\n- [ ] {task}{word(finding.severity)}{problem}{labelled}\n"
     return text
+
+
+def _has_item(text: str, task: str, problem: str, fix: str) -> bool:
+    """The severity and the fix's label may be there in another language."""
+    start = text.find(problem)
+    while start >= 0:
+        end = start + len(problem)
+        label = _FIX_LABEL.match(text, end)
+        has_fix = not fix or (label and text.startswith(fix, label.end()))
+        if has_fix and f" {task}" in text[text.rfind("\n", 0, start) + 1 : start]:
+            return True
+        start = text.find(problem, end)
+    return False

@@ -5,6 +5,7 @@ import yaml
 from msgspec import convert
 
 from msd_tools.plans.findings import Finding
+from msd_tools.plans.planning.verification import with_debt
 from msd_tools.plans.writer import Outcome, Progress, StatusUpdate
 from msd_tools.policy.report_types import GateReport
 from tests.plans.planning.support import (
@@ -224,6 +225,16 @@ def test_debt_is_kept_once_in_a_committed_file(shop):
     line = "- [ ] 03-01 (low, a.py:2): No \\<date\\>. Fix: Date it."
     assert shop.read(path) == f"# Deferred items\n\n{line}\n"
     assert path in books(shop).written_files()
+
+
+def test_debt_that_only_resembles_a_known_item_is_kept():
+    pairs = [("Vague name in parse", "Rename."), ("Vague name", "Rename."), ("Vague name", "Drop.")]
+    debt = [("1", Finding(severity="low", problem=problem, fix=fix)) for problem, fix in pairs]
+    text = with_debt("", debt)
+    assert text.count("- [ ] ") == 3
+    edited = text.replace("[ ]", "[x]").replace("(low)", "(baixo)").replace("Fix:", "Correção:")
+    edited = edited.replace("Drop.", "Drop. Done in May.")
+    assert with_debt(edited, debt) == edited
 
 
 def test_code_review_turns_the_gates_on(shop):
