@@ -43,12 +43,19 @@ def _context(workflow: str, phase: Phase, *agents: str) -> Json:
         "plan_count": len(folder.progress),
         "incomplete_count": len(folder.left),
         "next_phase": following.number if following else None,
+        "verification": verification | {"status": phase.verdicts.verification},
+    }
+
+
+def _with_inputs(workflow: str, phase: Phase, *agents: str) -> Json:
+    """The same, and what planners and auditors read. A run's agents have briefs instead."""
+    project, folder = phase.project, phase.folder
+    return _context(workflow, phase, *agents) | {
         "research_summary": facts.file(project.planning / "research" / "SUMMARY.md"),
         "context": facts.file(folder.document_path("CONTEXT")),
         "research_files": facts.existing(folder.documents("RESEARCH")),
         "ui_hint": phase.entry.label("ui hint").lower().startswith(("yes", "true", "sim")),
         "ui_spec": facts.report(folder.document_path("UI-SPEC")),
-        "verification": verification | {"status": phase.verdicts.verification},
     }
 
 
@@ -82,7 +89,7 @@ def execute_phase(cwd: Path, argument: str | None) -> Json:
 def discuss_phase(cwd: Path, argument: str | None) -> Json:
     phase = _phase(cwd, argument)
     others = (each.folder for each in phase.project.phases if each.number != phase.number)
-    return _context("discuss-phase", phase, "advisor-researcher") | {
+    return _with_inputs("discuss-phase", phase, "advisor-researcher") | {
         "other_contexts": facts.existing(each.document_path("CONTEXT") for each in others),
     }
 
@@ -97,7 +104,7 @@ def plan_phase(cwd: Path, argument: str | None) -> Json:
     # Research in one file, as GSD writes it, stands for all four.
     is_whole = facts.existing(set(folder.documents("RESEARCH")) - set(research.values()))
     missing = [focus for focus, path in research.items() if not is_written(path)]
-    return _context("plan-phase", phase, "phase-researcher", "planner", "plan-checker") | {
+    return _with_inputs("plan-phase", phase, "phase-researcher", "planner", "plan-checker") | {
         "research_enabled": settings.get("workflow.research", True),
         "plan_checker_enabled": settings.get("workflow.plan_check", True),
         "ui_phase_enabled": settings.get("workflow.ui_phase", True),
@@ -124,7 +131,7 @@ def _gap_files(phase: Phase) -> list[str]:
 
 
 def ui_phase(cwd: Path, argument: str | None) -> Json:
-    return _context("ui-phase", _phase(cwd, argument), "ui-researcher", "ui-checker")
+    return _with_inputs("ui-phase", _phase(cwd, argument), "ui-researcher", "ui-checker")
 
 
 def audit(cwd: Path, argument: str | None) -> Json:
@@ -134,7 +141,7 @@ def audit(cwd: Path, argument: str | None) -> Json:
     phase = built[-1] if built and not argument else _phase(cwd, argument)
     agents = ("security-auditor", "ui-auditor", "nyquist-auditor", "integration-checker")
     everything = [plan_id for each in built for plan_id in each.folder.done]
-    return _context("audit", phase, *agents) | {
+    return _with_inputs("audit", phase, *agents) | {
         "phases_dir": (project.planning / "phases").as_posix(),
         "built_plans": facts.capped(phase.folder.done),
         "all_built_plans": facts.capped(everything),

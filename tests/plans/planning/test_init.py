@@ -34,6 +34,11 @@ def test_each_answer_is_small_and_changes_nothing(shop, workflow):
     assert answer.get("plan_count", 200) == 200
 
 
+def test_a_design_document_in_another_encoding_does_not_stop_a_run(shop):
+    (shop.top / PHASE / "03-UI-SPEC.md").write_bytes("Botão".encode("cp1252"))
+    assert init(shop, "execute-phase", "3")["plan_count"] == 2
+
+
 def test_a_new_project(project):
     answer = init(project, "new-project")
     assert answer["files"]["project"] == {
