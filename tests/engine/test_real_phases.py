@@ -77,6 +77,16 @@ def test_a_plan_that_halts_during_the_run_stops_the_phase(phase, project, plans)
     assert run.finish()["state"] == "completed"
 
 
+def test_a_portuguese_run_commits_in_portuguese(phase, project):
+    project.write(".msd/config.yaml", "language: pt")
+    run = phase(None)
+    run.start()
+    assert run.finish()["state"] == "completed"
+    subjects = project.git("log", "--format=%s").splitlines()
+    assert "docs(01-01): conclui o plano" in subjects
+    assert subjects[0].endswith("): registra a verificação, passed")
+
+
 def test_a_deferred_check_is_still_owed_in_a_fresh_clone(phase, project, tmp_path):
     run = phase(CHAIN | {"01-01": {"files": ["a.txt"], "checkpoint": CHECKPOINT}})
     run.start()

@@ -1,5 +1,7 @@
 """`status` gives a reason for a stop only while it is true."""
 
+import subprocess
+
 import pytest
 
 from tests.engine.driver import Driver, finding
@@ -40,6 +42,41 @@ def test_a_branch_that_the_user_came_back_to(run, project):
     assert "main" in run.next()["reason"]
     assert stop(run)[1] == run.due["reason"]
     project.git("symbolic-ref", "HEAD", "refs/heads/main")
+    assert stop(run) == ("paused", "")
+
+
+def test_a_git_operation_that_has_ended(run, project):
+    run.start()
+    project.write(".git/MERGE_HEAD", project.git("rev-parse", "HEAD"))
+    reason = run.next()["reason"]
+    assert "git merge" in reason and stop(run) == ("paused", reason)
+    project.git("merge", "--quit")
+    assert stop(run) == ("paused", "")
+
+
+def test_conflicts_that_were_resolved(run, project):
+    project.write("own.txt", "first\n")
+    project.commit()
+    project.write("own.txt", "stashed\n")
+    project.git("stash")
+    project.write("own.txt", "committed\n")
+    project.commit()
+    run.start()
+    subprocess.run(["git", "stash", "pop"], cwd=project.top, capture_output=True, check=False)
+    reason = run.finish()["reason"]
+    assert "conflicts in own.txt" in reason and stop(run) == ("blocked", reason)
+    project.git("add", "own.txt")
+    assert stop(run) == ("paused", "")
+
+
+def test_a_halt_that_was_settled(project):
+    write_phase(project, {"01-01": {"files": ["a.txt"]}})
+    project.commit()
+    run, summary = Driver(project, PHASE), f"{PHASE}/01-01-SUMMARY.md"
+    run.start()
+    ended = run.build("01-01", {"a.txt": "a\n", summary: "---\nstatus: halted\n---\nNo go.\n"})
+    assert "01-01 halted" in ended["reason"] and stop(run) == ("blocked", ended["reason"])
+    project.write(summary, "---\nstatus: complete\n---\nGo.\n")
     assert stop(run) == ("paused", "")
 
 
