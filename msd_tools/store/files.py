@@ -29,7 +29,7 @@ def read_exact(path: Path) -> str:
 
 def read_text(path: Path) -> str:
     """The file's text for parsing: no BOM, and `\\n` line ends."""
-    return _LINE_END.sub("\n", read_exact(path).removeprefix(BOM))
+    return read_exact(path).removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def optional_text(path: Path) -> str:
