@@ -10,7 +10,7 @@ from msd_tools.engine.context import RunContext
 from msd_tools.engine.net_change import net_change, net_patch
 from msd_tools.errors import Json
 from msd_tools.machine import chains, warm_agents, whole_review
-from msd_tools.machine.enums import TicketEnd
+from msd_tools.machine.enums import Step, TicketEnd
 from msd_tools.machine.state import Run
 from msd_tools.machine.task_run import PHASE, Link, TaskRun
 from msd_tools.machine.ticket import Ticket
@@ -106,6 +106,12 @@ def _review_facts(context: RunContext, task: TaskRun, ticket: Ticket, slot: int)
         "neighbours": [context.spec_of(each) for each in _touched_by_fix(run, task)],
         "recorded": [
             finding for each in dict.fromkeys([*judged, *reviews]) for finding in each.review.debt
+        ],
+        "being_fixed": [
+            finding
+            for each in judged[1:]
+            if each.step is Step.BUILD
+            for finding in each.review.to_fix
         ],
         "baseline_logs": [log for log in run.checks.baseline_logs if Path(log).exists()],
         "qa_summary": _qa_summary(context, task),

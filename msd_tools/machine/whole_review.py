@@ -15,7 +15,7 @@ MOST_FILES_A_PART = 60
 
 
 def next_review(run: Run) -> WholeReviewBegan | None:
-    """The next part's review, once all that is left for the plan's tasks is to be judged."""
+    """The next part's review, once each of the plan's tasks has been built."""
     uncovered = _uncovered(run)
     if not uncovered or not _building_is_over(run):
         return None
@@ -67,19 +67,28 @@ def _uncovered(run: Run) -> list[TaskRun]:
     built = [
         task
         for task in run.planned
-        if task.step in (Step.GATES, Step.PASSED, Step.DONE)
+        if task.step in (Step.GATES, Step.PASSED, Step.DONE) or _awaits_fix(task)
         if task.change.links and task.id not in covered
     ]
     return built if any(task.review.later_gates for task in built) else []
 
 
+def _awaits_fix(task: TaskRun) -> bool:
+    """Whether QA has sent back a build that passed its checks."""
+    was_judged = QA in task.review.last_verdicts and bool(task.change.links)
+    return task.step is Step.BUILD and was_judged and not task.checks.red and not task.revert
+
+
 def _building_is_over(run: Run) -> bool:
+    """The first look is long, so it does not wait for fixes. A later one takes them in."""
+    is_first = not any(task.review.covers for task in run.tasks.values())
     stuck = [t.id for t in run.planned if t.step in (Step.BLOCKED, Step.ASIDE) or t.spec.halted]
     cannot_start = run.held_back_by(stuck)
     for task in run.planned:
         will_be_built = task.id not in cannot_start and not task.spec.checks_only
         if task.step is Step.WAITING and will_be_built:
             return False
-        if task.step.in_flight and not can_be_built_on(task):
+        is_built = can_be_built_on(task) or (is_first and _awaits_fix(task))
+        if task.step.in_flight and not is_built:
             return False
     return True

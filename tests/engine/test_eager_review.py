@@ -77,6 +77,23 @@ def test_a_fix_made_after_the_review_is_reviewed_beside_its_qa(run):
     assert "Changed since your gate last looked" in run.briefs["review-2 tech_review"]
 
 
+def test_the_review_starts_while_an_earlier_task_is_being_fixed(sdd):
+    run = sdd(T1=task(["cart.py"], gates=""), T2=task(["price.py"], deps=["T1"], gates=""))
+    run.start("--schedule", "eager")
+    run.build("T1")
+    run.judge("T1 qa", finding(file="cart.py"))
+    run.build("T2")
+    assert run.waiting == ["T1 executor", "T2 qa", REVIEW]
+    run.judge(REVIEW)
+    assert "It is wrong." in run.briefs[REVIEW].partition("## Being fixed")[2]
+    assert "+T1" in run.gate_patch(REVIEW) and "+T2" in run.gate_patch(REVIEW)
+    run.judge("T2 qa")
+    run.build("T1", {"cart.py": "mended\n"})
+    assert run.judge("T1 qa")["state"] == "running"
+    assert run.judge("review-2 tech_review")["state"] == "completed"
+    assert "+mended" in run.gate_patch("review-2 tech_review")
+
+
 def test_a_finding_left_unfixed_ends_the_run_blocked(run):
     run.judge("T2 qa")
     run.judge(REVIEW, finding())
