@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import json
 import re
 from contextlib import suppress
+from itertools import takewhile
 
 from msd_tools.engine import progress
 from msd_tools.engine.context import RunContext, open_run
@@ -14,7 +16,7 @@ from msd_tools.errors import Json, MsdError
 from msd_tools.hooks import loop, usage
 from msd_tools.hooks.event import Event, block, ticket_of_call
 from msd_tools.machine.enums import RunState, TicketEnd
-from msd_tools.machine.events.run import paused
+from msd_tools.machine.events.run import Ended, paused
 from msd_tools.machine.events.tickets import AgentIdentified
 from msd_tools.machine.state import Run
 from msd_tools.machine.ticket import Ticket
@@ -225,13 +227,26 @@ def _onward(event: Event, run: Run, ticket: Ticket, **more: object) -> Json:
     # Foreground calls of one message return together, so the last to finish speaks for all.
     waiting = event.name != "UserPromptSubmit" and any(not t.background for t in others)
     if event.is_orchestrator_of(run) and not waiting:
-        more |= _due(run)
+        more |= _nothing_due(run) if _end_was_told(run) else _due(run)
     lines = progress.of_ticket(run, ticket)
     # After a usage limit the orchestrator cannot speak, so the way back is given here.
     if run.state in (RunState.PAUSED, RunState.BLOCKED):
         lines.append(loop.stopped_line(run))
     shown = {"systemMessage": "\n".join(lines)} if lines else {}
     return shown | event.answer(**more)
+
+
+def _end_was_told(run: Run) -> bool:
+    """Whether an earlier result came with the summary, as when two gates finish together."""
+    if run.state is not RunState.COMPLETED:
+        return False
+    since = takewhile(lambda each: not isinstance(each, Ended), reversed(run.events))
+    return sum(isinstance(each, AgentIdentified) and each.delivered for each in since) > 1
+
+
+def _nothing_due(run: Run) -> Json:
+    due = json.dumps({"state": run.state, "actions": [], "under_way": []}, separators=(",", ":"))
+    return {"additionalContext": say("prompt.late", due=due)}
 
 
 def _due(run: Run) -> Json:

@@ -78,8 +78,9 @@ class Reader:
             return messages(self.rig.send(line, *STREAM))[-1]["result"]
         self.rig.model = ScriptedModel(self.rig.top, tutorial_model.run_script(self.words))
         progress = re.sub(r"(?m)^\S+ says: ", "", notices(self.rig.send(line, *STREAM)))
-        *_, last_answer = answers_in(heard_by(self.rig, "orchestrator"))
-        return "\n".join([progress, *last_answer["summary"]])
+        answers = answers_in(heard_by(self.rig, "orchestrator"))
+        *_, summary = (answer["summary"] for answer in answers if "summary" in answer)
+        return "\n".join([progress, *summary])
 
 
 @pytest.mark.slow

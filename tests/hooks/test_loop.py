@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.hooks.session import APPROVED, DONE, advice, due_in
 
 
@@ -86,3 +88,20 @@ def test_a_skill_that_took_the_bare_command_is_reported_once(session):
     assert typed(session, name, "projectSettings") == typed(session, name, "plugin") == {}
     assert "~/.claude" in typed(session.another("second"), name, "userSettings")["systemMessage"]
     assert typed(session, "agent-spec-adr-create", "projectSettings") == {}
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_the_summary_is_given_once_however_the_gates_end(session, plan, together):
+    [first] = session.start(plan, "--schedule", "eager")
+    one, other = [session.spawn(action) for action in session.build(first)]
+    session.finish(one, APPROVED)
+    if together:
+        session.finish(other, APPROVED)
+    answers = [session.notify(one)]
+    if not together:
+        session.finish(other, APPROVED)
+    answers.append(session.notify(other))
+    assert ["summary" in due_in(each) for each in answers] == [together, not together]
+    assert due_in(answers[-1])["state"] == "completed"
+    assert all("passed it" in each["systemMessage"] for each in answers)
+    assert session.msd("run", "next", plan)["summary"]

@@ -2,6 +2,7 @@
 ticket: "MSD ticket {ticket}: run `msd-tools run brief {plan} {ticket}` and follow the file at brief_path."
 review: "Your brief is the file {brief}. Read it first."
 next: "MSD next: {due}"
+late: "The summary came with an earlier result. Show it only once. MSD next: {due}"
 sent_back: "The MSD run has actions due. Do them now. MSD next: {due}"
 compacted: >-
   You are orchestrating an MSD run of {plan}. If its instructions are gone from your context,
