@@ -25,12 +25,10 @@ from msd_tools.plans.agent_spec.task_table import TaskRow, task_rows
 from msd_tools.plans.agent_spec.values import STRUCK, is_nothing
 from msd_tools.plans.markdown import Outline
 from msd_tools.plans.model import Format, Plan, Task, limit_tasks
+from msd_tools.plans.named_command import NAMED_COMMAND, named_commands
 from msd_tools.plans.text import plain
 
 _FILE_CELL = re.compile(r"\]\(<?([^()<>#]+)|^`?([^`\[]+\.md)")
-_TEST_COMMAND = re.compile(
-    r"(?:comando d[eo]s? testes?|test command)[*_]{0,2} ?[:|][*_ ]{0,4}`([^`\n]+)`", re.IGNORECASE
-)
 
 
 def read(path: Path, top: Path) -> Plan:
@@ -212,8 +210,6 @@ def _is_no_task(row: TaskRow) -> bool:
 def _test_command(paths: list[Path]) -> list[str]:
     for path in paths:
         text = read_composed(path)
-        if _TEST_COMMAND.search(text):
-            lines = (_TEST_COMMAND.search(line) for line in Outline(text).visible)
-            if found := [command[1].strip() for command in lines if command]:
-                return found[:1]
+        if NAMED_COMMAND.search(text) and (found := named_commands(Outline(text).visible)):
+            return found
     return []

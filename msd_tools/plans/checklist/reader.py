@@ -16,6 +16,7 @@ from msd_tools.plans.checklist.requirements import KIRO_NOTE, Requirements
 from msd_tools.plans.checklist.steps import Steps
 from msd_tools.plans.checklist.tasks import add_requirements, group_tasks, step_tasks
 from msd_tools.plans.model import Format, Plan, Problem, Task
+from msd_tools.plans.named_command import named_commands
 from msd_tools.store.config import load_config
 from msd_tools.store.files import read_text
 
@@ -92,6 +93,8 @@ def read(
         project="/".join(project.relative_to(top).parts),
         references=_references(kind, path, project, top),
         own_files=[file, debt_file(file)],
+        # A command below the first box may be one step's own.
+        commands=named_commands(page.visible[: page.boxes[0].line - 1]),
         problems=problems,
     )
 

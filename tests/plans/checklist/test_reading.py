@@ -40,6 +40,20 @@ def test_every_kind_of_box_counts_but_none_in_a_fence(read, ids):
     assert [task.status for task in plan.tasks] == ["pending"]
 
 
+@pytest.mark.parametrize("saved", SAVED)
+@pytest.mark.parametrize(
+    ("text", "commands"),
+    [
+        ("# Plan\n**Test command**: `make check`\n## 1. A\n- [ ] 1.1 a\n", ["make check"]),
+        ("- COMANDO DE TESTES: `npm test`\n- [ ] a\n", ["npm test"]),
+        ("- [ ] a\n  - Test command: `pytest tests/test_a.py`\n", []),
+        ("```\nTest command: `make`\n```\n- [ ] a\n", []),
+    ],
+)
+def test_only_the_opening_names_the_test_command(read, saved, text, commands):
+    assert read(SAVED[saved](text)).commands == commands
+
+
 @pytest.mark.parametrize("text", ["", "# Tasks\n- a\n", "<!--\n- [ ] 1.1 a\n-->", "```\n- [ ] a"])
 def test_a_file_with_no_task_is_not_a_finished_plan(read, text):
     with pytest.raises(MsdError, match="holds no task"):
