@@ -121,14 +121,25 @@ def test_only_a_user_who_is_there_is_asked(session, monkeypatch, case):
     assert verdict(call(session, ALLOW, **fields)) == "deny"
 
 
+def prompt_on(terminal):
+    """The text of the permission prompt on the screen, or nothing."""
+    shown = " ".join(terminal.screen().rpartition("─")[2].split())
+    return shown if "1. Yes" in shown else ""
+
+
 def prompts_until(terminal, words):
-    """Say yes to each permission prompt, and return their texts."""
-    prompts, yes = set(), "1. Yes"
-    while yes in terminal.wait_until(lambda: re.search(f"{yes}|{words}", terminal.screen()), 300):
-        time.sleep(1)  # The client ignores a key that comes too soon.
-        if yes in (screen := terminal.screen()):
-            prompts.add(" ".join(screen.rpartition("─")[2].split()))
-            terminal.press("Enter")
+    """Say yes to each permission prompt that waits for the user, and return their texts.
+
+    The client also shows a prompt while a hook is answering it. That one closes by itself.
+    """
+    prompts = set()
+    while words not in terminal.screen():
+        terminal.wait_until(lambda: prompt_on(terminal) or words in terminal.screen(), 300)
+        if prompt := prompt_on(terminal):
+            time.sleep(5)
+            if prompt_on(terminal) == prompt:
+                prompts.add(prompt)
+                terminal.press("Enter")
     return prompts
 
 
